@@ -1,0 +1,1 @@
+"""What language-model benchmarks measure, and how far a leaderboard can be trusted."""

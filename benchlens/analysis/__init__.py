@@ -1,0 +1,1 @@
+"""Tables in, tables out: what the Python dbt models compute for one study."""

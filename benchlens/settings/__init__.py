@@ -1,0 +1,13 @@
+"""Every threshold, with its default. A workspace's settings.toml overrides them by section."""
+
+from typing import ClassVar
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Settings(BaseModel):
+    """One section of settings.toml, defined in the module of this package that has its name."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    section: ClassVar[str]

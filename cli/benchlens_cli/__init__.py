@@ -1,0 +1,1 @@
+"""The benchlens command line: parse, call, print."""

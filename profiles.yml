@@ -1,0 +1,13 @@
+benchlens:
+  target: workspace
+  outputs:
+    workspace:
+      type: duckdb
+      # A private file: a whole, passing build is copied from here to warehouse.duckdb.
+      path: "{{ env_var('BENCHLENS_WORKSPACE', '') or 'benchlens-workspace' }}/derived/build.duckdb"
+      threads: 1
+      keep_open: true
+      config_options:
+        autoinstall_known_extensions: false
+      plugins:
+        - module: benchlens.workspace.plugin
