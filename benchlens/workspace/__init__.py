@@ -1,0 +1,1 @@
+"""A workspace on disk: its layout, settings, build and published warehouse."""

@@ -1,0 +1,90 @@
+"""Where things are: in a workspace, and in the installation."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+ENVIRONMENT_VARIABLE = "BENCHLENS_WORKSPACE"
+DEFAULT_WORKSPACE = "benchlens-workspace"  # profiles.yml has the same default
+
+PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel carries the dbt project inside the package; a checkout has it at the root.
+PROJECT = PACKAGE / "project" if (PACKAGE / "project").is_dir() else PACKAGE.parent
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """A folder that holds the user's data, the warehouse, and files derived on the way."""
+
+    root: Path
+
+    @classmethod
+    def locate(cls, path: str | Path | None = None) -> Self:
+        """The workspace at `path`, else at $BENCHLENS_WORKSPACE, else the default one."""
+        chosen = path or os.environ.get(ENVIRONMENT_VARIABLE) or DEFAULT_WORKSPACE
+        return cls(Path(chosen).expanduser().resolve())
+
+    @property
+    def settings_file(self) -> Path:
+        return self.root / "settings.toml"
+
+    @property
+    def user_data(self) -> list[Path]:
+        """Everything in the workspace that a build reads. None of it can be made again."""
+        names = ("workspace.json", "raw", "corrections", "verdicts")
+        return [self.settings_file, *(self.root / name for name in names)]
+
+    @property
+    def warehouse(self) -> Path:
+        return self.root / "warehouse.duckdb"
+
+    @property
+    def derived(self) -> Path:
+        """Files that can be deleted at any time."""
+        return self.root / "derived"
+
+    @property
+    def cache(self) -> Path:
+        return self.derived / "cache"
+
+    @property
+    def provisional(self) -> Path:
+        """Results that lacked something outside the workspace, and last for one build only."""
+        return self.derived / "provisional"
+
+    def lock(self) -> "BaseFileLock":
+        """Held by dbt while it runs, and by whatever changes the data that dbt reads."""
+        from filelock import FileLock
+
+        self.derived.mkdir(parents=True, exist_ok=True)
+        return FileLock(self.derived / "lock", thread_local=False)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a path to write to. On success it becomes `path` in one step; else it is removed."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{os.getpid()}.{path.name}")
+    try:
+        yield draft
+        settle(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def settle(draft: Path, path: Path) -> None:
+    """Move a finished file into place, once it is safely on disk."""
+    with draft.open("rb+") as file:
+        os.fsync(file.fileno())
+    draft.replace(path)
+
+
+def sql_text(text: str | Path) -> str:
+    """A SQL string literal, for the few statements that take no parameters."""
+    return "'" + str(text).replace("'", "''") + "'"
