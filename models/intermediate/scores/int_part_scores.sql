@@ -1,0 +1,9 @@
+-- Scores on the subjects of a benchmark. They are compared with their total and count nowhere else.
+select
+    study,
+    model,
+    benchmark,
+    part,
+    level,
+    score
+from {{ ref('published_subject_scores') }}

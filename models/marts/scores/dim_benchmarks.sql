@@ -1,0 +1,2 @@
+select * from {{ ref('int_benchmarks') }}
+order by study, benchmark

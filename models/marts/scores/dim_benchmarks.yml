@@ -1,0 +1,38 @@
+models:
+  - name: dim_benchmarks
+    description: "One row for each benchmark of a study."
+    data_tests:
+      - primary_key: {arguments: {columns: [study, benchmark]}}
+      - holds:
+          name: dim_benchmarks_values_in_range
+          arguments:
+            conditions:
+              - higher_is_better is not null
+    columns:
+      - name: study
+        data_type: varchar
+        description: "{{ doc('study') }}"
+      - name: benchmark
+        data_type: varchar
+        description: The benchmark's name.
+      - name: n_models
+        data_type: bigint
+        description: Models with a score on it.
+      - name: ability
+        data_type: varchar
+        description: The human ability that it is meant to test; NULL if it is not in the taxonomy.
+      - name: sub_ability
+        data_type: varchar
+        description: The finer level of the taxonomy.
+      - name: taxonomy_source
+        data_type: varchar
+        description: Who assigned the ability (paper for Zan et al., or model-labelled).
+      - name: part_of
+        data_type: varchar
+        description: The larger benchmark that this is a part of. Parts of the same one are near-twins and count once.
+      - name: higher_is_better
+        data_type: boolean
+        description: False where a lower score is better; ranks and correlations allow for it.
+      - name: is_counted
+        data_type: boolean
+        description: False for a part whose total is also in the study, which keeps it out of trees, verdicts and overall rankings.

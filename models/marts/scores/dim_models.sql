@@ -1,0 +1,2 @@
+select * from {{ ref('int_models') }}
+order by study, model

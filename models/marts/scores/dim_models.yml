@@ -1,0 +1,33 @@
+models:
+  - name: dim_models
+    description: "One row for each model of a study."
+    data_tests:
+      - primary_key: {arguments: {columns: [study, model]}}
+      - holds:
+          name: dim_models_values_in_range
+          arguments:
+            conditions:
+              - params_b > 0
+              - model_type in ('base', 'chat')
+    columns:
+      - name: study
+        data_type: varchar
+        description: "{{ doc('study') }}"
+      - name: model
+        data_type: varchar
+        description: The model's name.
+      - name: params_b
+        data_type: double
+        description: Nominal size in billions of parameters; NULL if unknown.
+      - name: family
+        data_type: varchar
+        description: The base checkpoint that the model was made from, not its vendor. NULL if unknown, which counts as a family of one.
+      - name: family_source
+        data_type: varchar
+        description: Where the family comes from; model-labelled in the built-in studies.
+      - name: model_type
+        data_type: varchar
+        description: base or chat; NULL if unknown.
+      - name: model_type_source
+        data_type: varchar
+        description: Where the type comes from.

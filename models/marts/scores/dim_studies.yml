@@ -1,0 +1,27 @@
+models:
+  - name: dim_studies
+    description: "One row for each study: a set of results that are comparable with each other."
+    data_tests:
+      - primary_key: {arguments: {columns: [study]}}
+    columns:
+      - name: study
+        data_type: varchar
+        description: "{{ doc('study') }}"
+      - name: n_models
+        data_type: bigint
+        description: Models with a score.
+      - name: n_benchmarks
+        data_type: bigint
+        description: Benchmarks with a score.
+      - name: n_scores
+        data_type: bigint
+        description: Measured scores.
+      - name: credit
+        data_type: varchar
+        description: Where a built-in study's scores come from.
+      - name: limits
+        data_type: varchar
+        description: What to keep in mind beside any finding from a built-in study.
+      - name: is_built_in
+        data_type: boolean
+        description: Whether the study comes with benchlens.

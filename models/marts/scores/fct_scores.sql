@@ -1,0 +1,2 @@
+select * from {{ ref('int_scores') }}
+order by study, model, benchmark
