@@ -1,0 +1,53 @@
+"""The Typer application, and the groups that its help is sorted into."""
+
+from collections.abc import Callable
+from enum import StrEnum
+from typing import Any, TypeVar
+
+import typer
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+class Group(StrEnum):
+    DATA = "Load and build"
+    ABILITIES = "What the benchmarks measure"
+    QUESTIONS = "Audit the questions"
+    DECISIONS = "Decide"
+    OUTPUT = "Query and share"
+
+
+class Commands(typer.core.TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        order = {group.value: place for place, group in enumerate(Group)}
+        panels = {name: getattr(c, "rich_help_panel", "") for name, c in self.commands.items()}
+        return sorted(self.commands, key=lambda name: order.get(panels[name], len(order)))
+
+
+app = typer.Typer(cls=Commands, no_args_is_help=True, pretty_exceptions_enable=False)
+chart_app = typer.Typer(no_args_is_help=True)
+app.add_typer(
+    chart_app,
+    name="chart",
+    help="Draw a chart as HTML, PNG or SVG.",
+    epilog="Example: benchlens chart dendrogram --output tree.png",
+    rich_help_panel=Group.OUTPUT,
+)
+
+
+def command(
+    group: Group, example: str, name: str | None = None, **options: Any
+) -> Callable[[Command], Command]:
+    """Register a command. `example` is what follows `benchlens` in its help."""
+    return app.command(name, rich_help_panel=group, epilog=_epilog(example), **options)
+
+
+def subcommand(
+    parent: typer.Typer, example: str, name: str | None = None
+) -> Callable[[Command], Command]:
+    """Register a command below another, such as a kind of chart."""
+    return parent.command(name, epilog=_epilog(example))
+
+
+def _epilog(example: str) -> str:
+    return f"Example: benchlens {example}"

@@ -1,0 +1,53 @@
+"""The entry point: load the commands, run one, and turn failures into messages."""
+
+import importlib
+import os
+import pkgutil
+import sys
+from typing import Annotated
+
+import duckdb
+import typer
+
+from benchlens.errors import BenchlensError, UsageError
+from benchlens_cli import commands
+from benchlens_cli.app import app
+from benchlens_cli.output import note
+
+for module in pkgutil.iter_modules(commands.__path__):
+    importlib.import_module(f"{commands.__name__}.{module.name}")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"benchlens {version('benchlens')}")
+        raise typer.Exit
+
+
+@app.callback()
+def benchlens(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """What your benchmarks measure, which you can drop, and how far to trust a leaderboard.
+
+    Start with `benchlens demo`.
+    """
+
+
+def run(arguments: list[str] | None = None) -> None:
+    try:
+        try:
+            app(arguments, prog_name="benchlens")
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has had enough. Python would complain when it flushes again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (BenchlensError, OSError, duckdb.Error) as error:
+        note(f"Error: {error}", wrap=False)
+        sys.exit(2 if isinstance(error, UsageError) else 1)

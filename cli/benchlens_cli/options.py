@@ -1,0 +1,50 @@
+"""Options that mean the same in every command, and what they open."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from benchlens.workspace.layout import DEFAULT_WORKSPACE, ENVIRONMENT_VARIABLE, Workspace
+from benchlens.workspace.warehouse import Warehouse
+from benchlens_cli.output import Format, note
+
+WorkspaceOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--workspace",
+        "-w",
+        help=f"The workspace folder; else ${ENVIRONMENT_VARIABLE}, else ./{DEFAULT_WORKSPACE}.",
+    ),
+]
+StudyOption = Annotated[
+    str | None, typer.Option("--study", "-s", help="The study; not needed when it is obvious.")
+]
+CohortOption = Annotated[
+    str, typer.Option("--cohort", "-c", help="The models to use, such as '<10B' or chat.")
+]
+BenchmarkOption = Annotated[
+    str | None, typer.Option("--benchmark", "-b", help="Only this benchmark.")
+]
+FormatOption = Annotated[
+    Format,
+    typer.Option(
+        "--format",
+        "-f",
+        case_sensitive=False,
+        help="A table shows the main columns; CSV and JSON have them all.",
+    ),
+]
+OutputOption = Annotated[Path, typer.Option("--output", "-o", help="The file to write.")]
+
+
+def open_study(
+    workspace: Path | None, study: str | None, having: str = "dim_studies"
+) -> tuple[Warehouse, str]:
+    """Open the warehouse and settle the study, naming it and its limits on stderr."""
+    warehouse = Warehouse(Workspace.locate(workspace))
+    chosen = warehouse.study(study, having)
+    (limits,) = warehouse.column("select limits from dim_studies where study = ?", chosen)
+    if limits or study is None:
+        note(f"Study {chosen}. {limits or ''}")
+    return warehouse, chosen
