@@ -1,8 +1,9 @@
 """Numba compilation, cached outside the installation."""
 
 import os
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar, cast
 
 from platformdirs import user_cache_path
 
@@ -18,4 +19,13 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def jit(function: Function) -> Function:
     """Compile `function`. It releases the GIL, so threads can run it side by side."""
-    return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+THREADS: int = numba.core.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
+
+
+def side_by_side(task: Callable[[Any], object], pieces: Iterable[Any]) -> None:
+    """Run `task` on each piece, on all cores. Pieces must write to separate places."""
+    with ThreadPoolExecutor(THREADS) as pool:
+        list(pool.map(task, pieces))

@@ -81,7 +81,7 @@ class Warehouse:
 
         That is the user's only study or, if they have none, a built-in one with rows in `having`.
         """
-        studies = dict(self.rows("select study, is_built_in from dim_studies").values)  # type: ignore[arg-type]
+        studies = {row["study"]: row["is_built_in"] for row in self.rows("from dim_studies")}
         if name is not None:
             return choose("study", name, studies)
         own = [study for study, is_built_in in studies.items() if not is_built_in]
