@@ -1,7 +1,7 @@
 """Numba compilation, cached outside the installation."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar, cast
 
@@ -25,7 +25,10 @@ def jit(function: Function) -> Function:
 THREADS: int = numba.core.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
 
 
-def side_by_side(task: Callable[[Any], object], pieces: Iterable[Any]) -> None:
+def side_by_side(task: Callable[[Any], object], pieces: Sequence[Any]) -> None:
     """Run `task` on each piece, on all cores. Pieces must write to separate places."""
+    if len(pieces) == 1:
+        task(pieces[0])
+        return
     with ThreadPoolExecutor(THREADS) as pool:
         list(pool.map(task, pieces))

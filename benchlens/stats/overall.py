@@ -104,7 +104,9 @@ class _Contests:
         seen = taken * (residual**2).sum(axis=1) / variance.sum(axis=1)
         freedom = np.maximum(taken - 1, 0)
         usual = (seen.sum() + PRIOR_BENCHMARKS) / (freedom.sum() + PRIOR_BENCHMARKS)
-        scatter = np.maximum(usual, (seen + usual * PRIOR_BENCHMARKS) / (freedom + PRIOR_BENCHMARKS))
+        scatter = np.maximum(
+            usual, (seen + usual * PRIOR_BENCHMARKS) / (freedom + PRIOR_BENCHMARKS)
+        )
 
         bounds = []
         for direction in (1, -1):

@@ -68,7 +68,7 @@ def weighted_spearman(scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
     padded = np.ones((n_blocks * lanes, n_models))
     padded[: len(weights)] = weights
     result = np.empty((len(padded), n_columns * (n_columns - 1) // 2))
-    shares = THREADS if n_blocks < THREADS else 1
+    shares = THREADS if n_blocks < THREADS and n_models * len(by_takers) ** 2 > 1e6 else 1
 
     def work(piece: tuple[int, int]) -> None:
         block, share = piece
@@ -77,7 +77,7 @@ def weighted_spearman(scores: np.ndarray, weights: np.ndarray) -> np.ndarray:
         weight = np.ascontiguousarray(padded[rows].T)
         _correlate(columns, members, starts, groups, weight, (0,) * lanes, result[rows])
 
-    side_by_side(work, product(range(n_blocks), range(shares)))
+    side_by_side(work, list(product(range(n_blocks), range(shares))))
     return result[: len(weights)]
 
 

@@ -85,11 +85,22 @@ def per_study(
     return lambda compute: Analysis(compute, settings, tables, lazy)
 
 
-def conform(table: pl.DataFrame | None, schema: Schema) -> pl.DataFrame:
-    """`table` with exactly the declared columns and types, and NULL in place of NaN."""
+def columns(text: str = "", whole: str = "", real: str = "", flag: str = "") -> Schema:
+    """A schema from the names of its columns of each type, separated by spaces."""
+    kinds = {pl.String: text, pl.Int64: whole, pl.Float64: real, pl.Boolean: flag}
+    return {name: kind for kind, names in kinds.items() for name in names.split()}
+
+
+def conform(table: pl.DataFrame | None, schema: Schema, **constants: str) -> pl.DataFrame:
+    """`table` with exactly the declared columns and types, and NULL in place of NaN.
+
+    A column that it lacks gets its value in `constants`, or else NULL.
+    """
     if table is None or table.is_empty():
         return pl.DataFrame(schema=schema)
-    return table.fill_nan(None).select(pl.col(name).cast(kind) for name, kind in schema.items())
+    absent = (pl.lit(constants.get(name)).alias(name) for name in schema if name not in table)
+    filled = table.with_columns(absent).fill_nan(None)
+    return filled.select(pl.col(name).cast(kind) for name, kind in schema.items())
 
 
 def _stored(name: str, *folders: Path) -> pl.DataFrame | None:

@@ -1,0 +1,1 @@
+"""The ability study: what benchmarks measure, cohort by cohort."""

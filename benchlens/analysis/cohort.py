@@ -1,0 +1,78 @@
+"""One cohort's scores as arrays, from the rows of int_cohort_scores."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+
+@dataclass(frozen=True)
+class Cohort:
+    name: str
+    models: pl.DataFrame  # model, family, params_b, model_type; sorted by model
+    benchmarks: pl.DataFrame  # benchmark, ability, sub_ability, part_of, is_counted; sorted
+    scores: np.ndarray  # models × benchmarks; higher is better and NaN is missing
+
+    @cached_property
+    def names(self) -> np.ndarray:
+        return self.benchmarks["benchmark"].to_numpy()
+
+    @cached_property
+    def present(self) -> np.ndarray:
+        return ~np.isnan(self.scores)
+
+    @cached_property
+    def families(self) -> np.ndarray:
+        """Each model's family as 0, 1, ...; an unknown family is a family of one."""
+        return _groups(self.models, "family", "model")
+
+    @cached_property
+    def wholes(self) -> np.ndarray:
+        """Each benchmark as 0, 1, ..., with one number for all parts of the same benchmark."""
+        return _groups(self.benchmarks, "part_of", "benchmark")
+
+    def with_models(self, chosen: np.ndarray) -> Self:
+        return replace(self, models=self.models.filter(chosen), scores=self.scores[chosen])
+
+    def with_benchmarks(self, columns: np.ndarray) -> Self:
+        return replace(self, benchmarks=self.benchmarks[columns], scores=self.scores[:, columns])
+
+    def counted(self) -> Self:
+        """Without the parts whose total is in the study."""
+        return self.with_benchmarks(np.flatnonzero(self.benchmarks["is_counted"].to_numpy()))
+
+    def one_of_each_whole(self) -> np.ndarray:
+        """Marks the benchmarks that speak for an ability: of near-twins, the most measured."""
+        order = np.argsort(-self.present.sum(axis=0), kind="stable")
+        first = order[np.unique(self.wholes[order], return_index=True)[1]]
+        return np.isin(np.arange(len(order)), first)
+
+    def abilities(self, level: str) -> dict[str, np.ndarray]:
+        """For each ability or sub-ability, marks its benchmarks."""
+        labels = self.benchmarks[level]
+        return {name: labels.eq_missing(name).to_numpy() for name in labels.drop_nulls().sort()}
+
+
+def cohorts_of(rows: pl.DataFrame) -> Iterator[Cohort]:
+    for (name,), part in sorted(rows.partition_by("cohort", as_dict=True).items()):
+        yield cohort_from(name, part)
+
+
+def cohort_from(name: str, rows: pl.DataFrame) -> Cohort:
+    def described(key: str, *columns: str) -> pl.DataFrame:
+        return rows.unique(key).select(key, *columns).sort(key)
+
+    models = described("model", "family", "params_b", "model_type")
+    benchmarks = described("benchmark", "ability", "sub_ability", "part_of", "is_counted")
+    scores = np.full((len(models), len(benchmarks)), np.nan)
+    at = tuple(rows[key].rank("dense").to_numpy() - 1 for key in ("model", "benchmark"))
+    scores[at] = rows["oriented_score"].to_numpy()
+    return Cohort(name, models, benchmarks, scores)
+
+
+def _groups(frame: pl.DataFrame, group: str, name: str) -> np.ndarray:
+    """A row with no group stands alone, or with the rows whose group has its name."""
+    return frame[group].fill_null(frame[name]).rank("dense").to_numpy().astype(np.intp) - 1

@@ -1,0 +1,9 @@
+from typing import Any
+
+import polars as pl
+
+from benchlens.analysis.abilities.comparison import cohort_comparison
+
+
+def model(dbt: Any, session: Any) -> pl.DataFrame:
+    return cohort_comparison.table("changes", scores=dbt.ref("int_cohort_scores"))

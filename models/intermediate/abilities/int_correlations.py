@@ -1,0 +1,9 @@
+from typing import Any
+
+import polars as pl
+
+from benchlens.analysis.abilities.study import ability_study
+
+
+def model(dbt: Any, session: Any) -> pl.DataFrame:
+    return ability_study.table("correlations", scores=dbt.ref("int_cohort_scores"))

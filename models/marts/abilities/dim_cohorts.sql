@@ -1,0 +1,2 @@
+select * from {{ ref('int_cohorts') }}
+order by study, cohort

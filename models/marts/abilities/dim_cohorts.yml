@@ -1,0 +1,48 @@
+models:
+  - name: dim_cohorts
+    description: "One row for each cohort of a study that has a model with a score."
+    data_tests:
+      - primary_key: {arguments: {columns: [study, cohort]}}
+      - holds:
+          name: dim_cohorts_values_in_range
+          arguments:
+            conditions:
+              - n_families between 1 and n_models
+              - general_factor_share between 0 and 1
+    columns:
+      - name: study
+        data_type: varchar
+        description: "{{ doc('study') }}"
+      - name: cohort
+        data_type: varchar
+        description: The cohort's name. By default all, <10B, 10-20B (both ends included), >20B, base and chat.
+      - name: n_models
+        data_type: bigint
+        description: Models with a score.
+      - name: n_families
+        data_type: bigint
+        description: Families among them; an unknown family counts as one.
+      - name: n_benchmarks
+        data_type: bigint
+        description: Benchmarks that any of them took.
+      - name: n_placed
+        data_type: bigint
+        description: Benchmarks in the cohort's trees.
+      - name: n_resamples
+        data_type: bigint
+        description: Resamples of families behind its intervals, support and confidence. Fewer for a very large table; 0 if families are too few.
+      - name: interval_level
+        data_type: double
+        description: The coverage of its intervals and rank ranges, 0.95 by default.
+      - name: adjusted_for
+        data_type: varchar
+        description: What spearman_adjusted holds equal in this cohort. Size and type are used where they vary and are known for half of the models.
+      - name: general_factor_share
+        data_type: double
+        description: The share of the placed benchmarks' rank variance that one common factor holds.
+      - name: first_component_share
+        data_type: double
+        description: The same for the first principal component, which also holds some noise and so is higher.
+      - name: reason
+        data_type: varchar
+        description: "{{ doc('reason') }}"

@@ -1,0 +1,73 @@
+models:
+  - name: fct_abilities
+    description: "One row for each ability and sub-ability in a cohort: whether its benchmarks rank models alike."
+    data_tests:
+      - primary_key: {arguments: {columns: [study, cohort, level, name]}}
+      - holds:
+          name: fct_abilities_values_in_range
+          arguments:
+            conditions:
+              - verdict in ('coherent', 'incoherent', 'not_measured')
+              - confidence between 0 and 1
+              - (verdict = 'not_measured') = (n_placed < 2)
+    columns:
+      - name: study
+        data_type: varchar
+        description: "{{ doc('study') }}"
+      - name: cohort
+        data_type: varchar
+        description: "{{ doc('cohort') }}"
+      - name: level
+        data_type: varchar
+        description: "{{ doc('level') }}"
+      - name: name
+        data_type: varchar
+        description: The ability or sub-ability.
+      - name: verdict
+        data_type: varchar
+        description: coherent if more than half of its placed benchmarks share a cluster by average linkage, else incoherent; not_measured with fewer than two.
+      - name: confidence
+        data_type: double
+        description: The share of family resamples with the same verdict. NULL with too few families.
+      - name: is_tentative
+        data_type: boolean
+        description: Whether the confidence is under 0.9 or unknown.
+      - name: verdict_base
+        data_type: varchar
+        description: The verdict among the base models alone, where the cohort pools base and chat models.
+      - name: verdict_chat
+        data_type: varchar
+        description: The same among the chat models.
+      - name: n_benchmarks
+        data_type: bigint
+        description: Its benchmarks that the cohort took.
+      - name: n_placed
+        data_type: bigint
+        description: Those in the tree, counting near-twins once. The verdict rests on these.
+      - name: n_together
+        data_type: bigint
+        description: The most of them that share a cluster.
+      - name: benchmarks
+        data_type: varchar
+        description: Their names.
+      - name: mean_spearman
+        data_type: double
+        description: The mean correlation between them.
+      - name: ci_low
+        data_type: double
+        description: Lower end of its 95% interval.
+      - name: ci_high
+        data_type: double
+        description: Upper end of that interval.
+      - name: mean_spearman_to_rest
+        data_type: double
+        description: Their mean correlation with all other placed benchmarks.
+      - name: distinct_p
+        data_type: double
+        description: The chance that a random set of benchmarks is this much closer within than to the rest.
+      - name: is_distinct
+        data_type: boolean
+        description: Whether it is closer within than to the rest, beyond chance. NULL if there is no rest.
+      - name: reason
+        data_type: varchar
+        description: "{{ doc('reason') }}"

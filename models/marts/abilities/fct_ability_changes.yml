@@ -1,0 +1,47 @@
+models:
+  - name: fct_ability_changes
+    description: "One row for each ability that two cohorts without a shared model both measure."
+    data_tests:
+      - primary_key: {arguments: {columns: [study, cohort_a, cohort_b, level, name]}}
+      - holds:
+          name: fct_ability_changes_values_in_range
+          arguments:
+            conditions:
+              - p_value between 0 and 1
+    columns:
+      - name: study
+        data_type: varchar
+        description: "{{ doc('study') }}"
+      - name: cohort_a
+        data_type: varchar
+        description: The first cohort; of two size classes, the smaller.
+      - name: cohort_b
+        data_type: varchar
+        description: The second cohort.
+      - name: level
+        data_type: varchar
+        description: "{{ doc('level') }}"
+      - name: name
+        data_type: varchar
+        description: The ability or sub-ability.
+      - name: n_benchmarks
+        data_type: bigint
+        description: Its benchmarks that both cohorts can place, counting near-twins once.
+      - name: coherent_share_a
+        data_type: double
+        description: The share of draws, at matched model counts, in which it is coherent in the first cohort.
+      - name: coherent_share_b
+        data_type: double
+        description: The same in the second.
+      - name: mean_spearman_a
+        data_type: double
+        description: The mean correlation between its benchmarks in the first cohort.
+      - name: mean_spearman_b
+        data_type: double
+        description: The same in the second.
+      - name: p_value
+        data_type: double
+        description: Two-sided permutation test of that difference, Holm-corrected for the abilities of its level.
+      - name: change
+        data_type: varchar
+        description: emerges or fades if the verdicts differ and the test supports it, unresolved if it does not, else same.

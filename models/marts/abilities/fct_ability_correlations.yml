@@ -1,0 +1,41 @@
+models:
+  - name: fct_ability_correlations
+    description: "One row for each two abilities, or two sub-abilities, in a cohort, in both orders."
+    data_tests:
+      - primary_key: {arguments: {columns: [study, cohort, level, name_a, name_b]}}
+      - holds:
+          name: fct_ability_correlations_values_in_range
+          arguments:
+            conditions:
+              - mean_spearman between ci_low and ci_high
+    columns:
+      - name: study
+        data_type: varchar
+        description: "{{ doc('study') }}"
+      - name: cohort
+        data_type: varchar
+        description: "{{ doc('cohort') }}"
+      - name: level
+        data_type: varchar
+        description: "{{ doc('level') }}"
+      - name: name_a
+        data_type: varchar
+        description: One ability.
+      - name: name_b
+        data_type: varchar
+        description: The other.
+      - name: n_pairs
+        data_type: bigint
+        description: Pairs of placed benchmarks with one from each, counting near-twins once.
+      - name: mean_spearman
+        data_type: double
+        description: The mean correlation of those pairs.
+      - name: ci_low
+        data_type: double
+        description: Lower end of its 95% interval.
+      - name: ci_high
+        data_type: double
+        description: Upper end of that interval.
+      - name: reason
+        data_type: varchar
+        description: "{{ doc('reason') }}"

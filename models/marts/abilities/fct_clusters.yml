@@ -1,0 +1,47 @@
+models:
+  - name: fct_clusters
+    description: "One row for each benchmark in a cohort's tree, or left out of it."
+    data_tests:
+      - primary_key: {arguments: {columns: [study, cohort, linkage, benchmark]}}
+      - holds:
+          name: fct_clusters_values_in_range
+          arguments:
+            conditions:
+              - (cluster is null) = (reason is not null)
+    columns:
+      - name: study
+        data_type: varchar
+        description: "{{ doc('study') }}"
+      - name: cohort
+        data_type: varchar
+        description: "{{ doc('cohort') }}"
+      - name: linkage
+        data_type: varchar
+        description: "{{ doc('linkage') }}"
+      - name: benchmark
+        data_type: varchar
+        description: "{{ doc('benchmark') }}"
+      - name: cluster
+        data_type: bigint
+        description: Its cluster when the tree is cut at a correlation of 0.7; 1 is the largest. NULL if it is left out.
+      - name: cluster_size
+        data_type: bigint
+        description: Benchmarks in that cluster.
+      - name: position
+        data_type: bigint
+        description: Its place along the leaves of the tree, from 1.
+      - name: support
+        data_type: double
+        description: The share of family resamples whose tree has a branch with just this cluster. NULL for a cluster of one, or with too few families.
+      - name: representative
+        data_type: varchar
+        description: The benchmark that stands for the cluster, being closest on average to the others.
+      - name: spearman_to_representative
+        data_type: double
+        description: Its correlation with that benchmark.
+      - name: apart_among
+        data_type: varchar
+        description: base, chat, or base and chat, if among those models alone it does not cluster with its representative.
+      - name: reason
+        data_type: varchar
+        description: Why it is left out of the tree.

@@ -1,0 +1,75 @@
+models:
+  - name: fct_correlations
+    description: "One row for each two different benchmarks in a cohort, in both orders."
+    data_tests:
+      - primary_key: {arguments: {columns: [study, cohort, benchmark_a, benchmark_b]}}
+      - holds:
+          name: fct_correlations_values_in_range
+          arguments:
+            conditions:
+              - spearman between -1 and 1
+              - kendall between -1 and 1
+              - spearman between ci_low and ci_high
+              - abs(distance * distance - 2 * (1 - spearman)) < 1e-9
+              - spearman is not null or reason is not null
+    columns:
+      - name: study
+        data_type: varchar
+        description: "{{ doc('study') }}"
+      - name: cohort
+        data_type: varchar
+        description: "{{ doc('cohort') }}"
+      - name: benchmark_a
+        data_type: varchar
+        description: One benchmark.
+      - name: benchmark_b
+        data_type: varchar
+        description: The other.
+      - name: n_models
+        data_type: bigint
+        description: Models with both scores.
+      - name: n_families
+        data_type: double
+        description: How many equally large families those models are worth.
+      - name: spearman
+        data_type: double
+        description: Spearman's rank correlation on those models, with lower-is-better benchmarks flipped. NULL, never 0, with too few models or a constant column.
+      - name: strength
+        data_type: varchar
+        description: weak (size under 0.3), moderate (under 0.7) or strong.
+      - name: distance
+        data_type: double
+        description: sqrt(2(1 − spearman)), from 0 to 2.
+      - name: ci_low
+        data_type: double
+        description: Lower end of the 95% interval, from resampling families. NULL with too few families.
+      - name: ci_high
+        data_type: double
+        description: Upper end of that interval.
+      - name: kendall
+        data_type: double
+        description: Kendall's tau-b on the same models.
+      - name: spearman_adjusted
+        data_type: double
+        description: Partial rank correlation with size and type held equal; see dim_cohorts.adjusted_for. NULL with nothing to adjust for, or too few models.
+      - name: n_models_adjusted
+        data_type: bigint
+        description: Shared models whose size and type are known, on which spearman_adjusted rests.
+      - name: spearman_beyond_general
+        data_type: double
+        description: Partial correlation with the general factor held equal, for placed benchmarks. About 0 if that factor is all that benchmarks share; negative means less alike than it implies, not opposed.
+      - name: spearman_base
+        data_type: double
+        description: spearman among the base models alone, where the cohort pools base and chat models.
+      - name: spearman_chat
+        data_type: double
+        description: The same among the chat models.
+      - name: holds_within_types
+        data_type: boolean
+        description: False if the strength differs among base or among chat models; NULL if that can't be told.
+      - name: is_near_twin
+        data_type: boolean
+        description: Whether the two are parts of one benchmark, or a part and its total.
+      - name: reason
+        data_type: varchar
+        description: Why spearman or its interval is NULL.

@@ -1,0 +1,2 @@
+select * from {{ ref('int_loadings') }}
+order by study, cohort, benchmark

@@ -1,0 +1,23 @@
+models:
+  - name: fct_loadings
+    description: "One row for each placed benchmark's tie to the general factor of a cohort."
+    data_tests:
+      - primary_key: {arguments: {columns: [study, cohort, benchmark]}}
+      - holds:
+          name: fct_loadings_values_in_range
+          arguments:
+            conditions:
+              - loading between -1 and 1
+    columns:
+      - name: study
+        data_type: varchar
+        description: "{{ doc('study') }}"
+      - name: cohort
+        data_type: varchar
+        description: "{{ doc('cohort') }}"
+      - name: benchmark
+        data_type: varchar
+        description: "{{ doc('benchmark') }}"
+      - name: loading
+        data_type: double
+        description: Its correlation with the general factor. Near 1, it says little that the other benchmarks don't.

@@ -1,0 +1,2 @@
+select * from {{ ref('int_merges') }}
+order by study, cohort, linkage, step

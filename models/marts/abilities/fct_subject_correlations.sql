@@ -1,0 +1,2 @@
+select * from {{ ref('int_subject_correlations') }}
+order by study, cohort, benchmark, level, part

@@ -1,0 +1,2 @@
+select * from {{ ref('int_trees') }}
+order by study, cohort, linkage

@@ -1,0 +1,56 @@
+models:
+  - name: fct_trees
+    description: "One row for each tree: how it is cut, and how it agrees with average linkage and with the taxonomy."
+    data_tests:
+      - primary_key: {arguments: {columns: [study, cohort, linkage]}}
+      - holds:
+          name: fct_trees_values_in_range
+          arguments:
+            conditions:
+              - largest_cluster + n_clusters - 1 <= n_placed
+    columns:
+      - name: study
+        data_type: varchar
+        description: "{{ doc('study') }}"
+      - name: cohort
+        data_type: varchar
+        description: "{{ doc('cohort') }}"
+      - name: linkage
+        data_type: varchar
+        description: "{{ doc('linkage') }}"
+      - name: n_placed
+        data_type: bigint
+        description: Benchmarks in the tree.
+      - name: n_clusters
+        data_type: bigint
+        description: Clusters at the cut.
+      - name: largest_cluster
+        data_type: bigint
+        description: Benchmarks in the largest. To compare cohorts, use fct_cohort_comparisons.
+      - name: cut_height
+        data_type: double
+        description: The height of the cut. Ward's tree is cut into as many clusters as average linkage has.
+      - name: cluster_agreement
+        data_type: double
+        description: Adjusted Rand index of its clusters with those of average linkage; 1 is the same, 0 is chance.
+      - name: height_agreement
+        data_type: double
+        description: Correlation with average linkage of the heights at which pairs of benchmarks join.
+      - name: is_euclidean
+        data_type: boolean
+        description: Whether the distances are those of points in space. Ward assumes so, and missing scores can make it false.
+      - name: ability_fit
+        data_type: double
+        description: Adjusted Rand index of the clusters with the abilities of the taxonomy.
+      - name: ability_fit_p
+        data_type: double
+        description: The chance of so good a fit with the abilities shuffled.
+      - name: sub_ability_fit
+        data_type: double
+        description: Adjusted Rand index with the sub-abilities.
+      - name: sub_ability_fit_p
+        data_type: double
+        description: The chance of so good a fit with the sub-abilities shuffled.
+      - name: reason
+        data_type: varchar
+        description: "{{ doc('reason') }}"

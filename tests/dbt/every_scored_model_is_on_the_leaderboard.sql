@@ -1,0 +1,11 @@
+select
+    study,
+    cohort,
+    model
+from {{ ref('fct_ranks') }}
+except
+select
+    study,
+    cohort,
+    model
+from {{ ref('fct_leaderboard') }}
