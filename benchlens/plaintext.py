@@ -1,6 +1,13 @@
-"""Keep users' text as text in terminals and spreadsheets."""
+"""Write users' text so that it stays text in terminals, spreadsheets and JSON."""
 
+import csv
+import json
+import math
 import re
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any, TextIO
 
 # Control characters other than tab and newline, and the marks that reorder what follows them.
 CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -11,7 +18,33 @@ def printable(text: str) -> str:
     return CONTROL.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
 
 
+@lru_cache(maxsize=2**16)
 def spreadsheet_safe(text: str) -> str:
     """`text` for a CSV cell: an apostrophe goes before what a spreadsheet would run."""
     text = printable(text)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def write_csv(names: Sequence[str], rows: Iterable[Sequence[Any]], file: TextIO) -> None:
+    writer = csv.writer(file, lineterminator="\n")
+    writer.writerow(map(spreadsheet_safe, names))
+    writer.writerows([spreadsheet_safe(v) if isinstance(v, str) else v for v in r] for r in rows)
+
+
+def write_json(names: Sequence[str], rows: Iterable[Sequence[Any]], file: TextIO) -> None:
+    file.write("[")
+    for number, row in enumerate(rows):
+        text = json.dumps(dict(zip(names, map(_jsonable, row), strict=True)), ensure_ascii=False)
+        file.write(",\n" if number else "")
+        file.write(CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text))
+    file.write("]\n")
+
+
+def _jsonable(value: Any) -> Any:
+    if isinstance(value, float | Decimal):
+        return float(value) if math.isfinite(value) else None
+    if isinstance(value, list | tuple):
+        return [_jsonable(item) for item in value]
+    if isinstance(value, dict):
+        return {str(key): _jsonable(item) for key, item in value.items()}
+    return value if value is None or isinstance(value, str | int) else str(value)

@@ -23,7 +23,7 @@ def leaderboards(settings: AbilitySettings, scores: pl.DataFrame) -> Tables:
         parts.append(conform(_ranking(cohort, settings.alpha), RANKINGS, cohort=cohort.name))
         for name, members in cohort.abilities("ability").items():
             part = cohort.with_benchmarks(np.flatnonzero(members))
-            ranking = _ranking(part.with_models(part.present.any(axis=1)), settings.alpha)
+            ranking = _ranking(part.with_models(part.present.sum(axis=1) > 0), settings.alpha)
             parts.append(conform(ranking, RANKINGS, cohort=cohort.name, ability=name))
     return {"rankings": pl.concat(parts)}
 

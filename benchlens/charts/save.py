@@ -1,6 +1,7 @@
 """Write a chart to a file that needs no network."""
 
 import json
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,7 @@ def script_json(value: Any) -> str:
     return json.dumps(value, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
 
 
+@cache
 def chart_library() -> str:
     """The script that defines `vegaEmbed`."""
     return vl_convert.javascript_bundle()  # type: ignore[call-arg]

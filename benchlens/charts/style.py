@@ -1,9 +1,14 @@
 """One look for every chart. The colours are Okabe and Ito's, safe for colour-blind readers."""
 
+import textwrap
 from collections.abc import Sequence
 from typing import Any
 
 import altair as alt
+import polars as pl
+
+# What `alt.layer` is declared to return.
+Chart = alt.LayerChart | alt.FacetChart
 
 INK = "#1f2933"
 MUTED = "#616e7c"
@@ -17,7 +22,7 @@ BLUE, ORANGE, GREEN, PINK, SKY, RED, YELLOW = PALETTE = [
     "#d55e00",
     "#b5a900",
 ]
-DIVERGING = ["#b35806", "#f1a340", "#f7f7f7", "#67a9cf", "#08519c"]
+DIVERGING = ["#b35806", "#fdb863", "#f7f7f7", "#92c5de", "#08519c"]
 FONT = "Helvetica, Arial, Liberation Sans, sans-serif"
 
 CONFIG: dict[str, Any] = {
@@ -54,5 +59,13 @@ CONFIG: dict[str, Any] = {
 
 def finish(chart: Any, title: str, subtitle: Sequence[str] = ()) -> alt.TopLevelMixin:
     """Give a whole chart its title, the lines that say how to read it, and the common look."""
-    heading = alt.Title(title, subtitle=list(subtitle))
+    lines = [line for text in subtitle for line in textwrap.wrap(text, 110, break_on_hyphens=False)]
+    heading = alt.Title(title, subtitle=lines)
     return chart.properties(title=heading).configure(**CONFIG)
+
+
+def shortened(column: str, most: int = 36) -> pl.Expr:
+    """A name cut to fit a label. The middle goes, since long names often differ at the end."""
+    name = pl.col(column)
+    cut = name.str.head(most // 2) + "…" + name.str.tail(most // 2 - 1)
+    return pl.when(name.str.len_chars() > most).then(cut).otherwise(name)

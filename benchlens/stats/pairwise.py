@@ -51,12 +51,12 @@ def partial_spearman(scores: np.ndarray, covariates: np.ndarray) -> np.ndarray:
 @jit
 def _commonest(columns: Sorted) -> np.ndarray:
     """[a, b]: how many of the models that have both share the commonest score on a."""
-    n_columns = len(columns.count)
+    n_columns = len(columns.known)
     result = np.zeros((n_columns, n_columns), np.int64)
     for a in range(n_columns):
         for b in range(n_columns):
             run = 0
-            for place in range(columns.count[a]):
+            for place in range(columns.known[a]):
                 if place and columns.level[a, place] != columns.level[a, place - 1]:
                     run = 0
                 run += columns.present[b, columns.order[a, place]]
@@ -116,8 +116,8 @@ def _partial(columns: Sorted, n_columns: int) -> np.ndarray:
         for b in range(a + 1, n_columns):
             used[0], used[1] = a, b
             shared = columns.present[a] & columns.present[b]
-            for slot, column in enumerate(used):
-                n = keep_sorted(columns, column, shared, rows, levels)
+            for slot in range(len(used)):
+                n = keep_sorted(columns, used[slot], shared, rows, levels)
                 total = np.full(1, float(n))
                 centred_ranks(rows[:n], levels, weight, (0,), total, ranks[slot], squares[slot])
                 for other in range(slot + 1):

@@ -24,7 +24,7 @@ def simulate_scores(
     kinship: float = 0.7,
     missing: float = 0.0,
 ) -> SimulatedScores:
-    """Normal scores that correlate at `within` or `between` abilities, and at `kinship` in a family."""
+    """Normal scores that correlate `within` and `between` abilities, and by `kinship`."""
     families = np.repeat(np.arange(len(family_sizes)), family_sizes)
     abilities = np.repeat(np.arange(n_abilities), per_ability)
 

@@ -28,7 +28,7 @@ class Sorted(NamedTuple):
     """Columns in sorted order. Each array has one row for each column of the scores."""
 
     present: np.ndarray  # whether each model has a score
-    count: np.ndarray  # how many have
+    known: np.ndarray  # how many have
     order: np.ndarray  # the models, from the lowest score up, with the missing ones last
     level: np.ndarray  # along that order, how many distinct scores are lower
 
@@ -110,7 +110,7 @@ def keep_sorted(
     """Fill `rows` and `levels` with the column's shared models in order, and count them."""
     order, level = columns.order[column], columns.level[column]
     kept = np.uint64(0)
-    for place in range(columns.count[column]):
+    for place in range(columns.known[column]):
         row = order[place]
         rows[kept] = row
         levels[kept] = level[place]

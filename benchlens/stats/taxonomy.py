@@ -17,7 +17,7 @@ def is_coherent(clusters: np.ndarray) -> np.ndarray:
 
 
 def adjusted_rand(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """Hubert and Arabie's index between `first` and each row of `second`; 0 is chance, 1 the same."""
+    """Hubert and Arabie's index of `first` with each row of `second`: 0 is chance, 1 the same."""
     rows = np.atleast_2d(second)
     width = rows.max() + 1
 

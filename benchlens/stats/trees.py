@@ -54,7 +54,7 @@ def grow_trees(rho: np.ndarray, cut_rho: float) -> dict[str, Tree]:
 
 
 def is_euclidean(rho: np.ndarray) -> bool:
-    """Whether points exist at these distances, as Ward assumes. With missing scores they may not."""
+    """Whether points exist at these distances, as Ward assumes. Missing scores can deny it."""
     centring = np.eye(len(rho)) - 1 / len(rho)
     return bool(np.linalg.eigvalsh(centring @ rho @ centring)[0] > -1e-9)
 
@@ -66,9 +66,14 @@ def cophenetic_agreement(first: Tree, second: Tree) -> float:
 
 
 def representatives(rho: np.ndarray, clusters: np.ndarray, n_models: np.ndarray) -> np.ndarray:
-    """For each cluster, the member closest on average to the others; then the most measured."""
-    closeness = (rho * (clusters[:, None] == clusters)).sum(axis=1).round(9)
-    best_first = np.lexsort((-n_models, -closeness))
+    """For each cluster, the member closest on average to the others; then the most measured.
+
+    A member with under half the models of another is passed over: its lead could well be luck.
+    """
+    together = clusters[:, None] == clusters
+    closeness = (rho * together).sum(axis=1).round(9)
+    is_thin = 2 * n_models < (together * n_models).max(axis=1)
+    best_first = np.lexsort((-n_models, -closeness, is_thin))
     return best_first[np.unique(clusters[best_first], return_index=True)[1]]
 
 

@@ -34,6 +34,11 @@ class Rows:
     def of(cls, frame: "pl.DataFrame") -> Self:
         return cls(frame.columns, frame.rows())
 
+    def frame(self) -> "pl.DataFrame":
+        import polars as pl
+
+        return pl.DataFrame(self.values, list(self.columns), orient="row", infer_schema_length=None)
+
 
 class Warehouse:
     """A read-only view of the marts as they were published when it was opened."""
@@ -69,6 +74,9 @@ class Warehouse:
     def rows(self, query: str, *parameters: Any) -> Rows:
         result = self.connection.execute(query, parameters)
         return Rows([column[0] for column in result.description], result.fetchall())
+
+    def marts(self) -> list[str]:
+        return self.column("select table_name from duckdb_tables() where not temporary order by 1")
 
     def column(self, query: str, *parameters: Any) -> list[Any]:
         return [row[0] for row in self.rows(query, *parameters).values]

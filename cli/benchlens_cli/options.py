@@ -26,6 +26,10 @@ CohortOption = Annotated[
 BenchmarkOption = Annotated[
     str | None, typer.Option("--benchmark", "-b", help="Only this benchmark.")
 ]
+AbilityOption = Annotated[
+    str | None, typer.Option("--ability", "-a", help="Only the benchmarks of this ability.")
+]
+LinkageOption = Annotated[str, typer.Option("--linkage", help="average, single, complete or ward.")]
 FormatOption = Annotated[
     Format,
     typer.Option(

@@ -1,19 +1,19 @@
 """Rows go to stdout in the chosen format; everything else goes to stderr."""
 
-import csv
-import json
-import math
 import re
 import sys
 import textwrap
-from collections.abc import Iterable, Sequence
-from decimal import Decimal
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
-from typing import Any, TextIO
+from itertools import islice
+from pathlib import Path
+from typing import Any
 
-from benchlens.plaintext import CONTROL, printable, spreadsheet_safe
+from benchlens.plaintext import printable, write_csv, write_json
 from benchlens.workspace.warehouse import Rows
 from benchlens_cli.table import cell_texts, table_lines, terminal_width
+
+PAGE = 2000
 
 
 class Format(StrEnum):
@@ -21,6 +21,10 @@ class Format(StrEnum):
     CSV = "csv"
     JSON = "json"
     MARKDOWN = "markdown"
+
+    @property
+    def is_for_programs(self) -> bool:
+        return self in (Format.CSV, Format.JSON)
 
 
 def note(text: str, wrap: bool = True) -> None:
@@ -45,10 +49,8 @@ def paragraphs(text: str) -> str:
 
 def print_rows(rows: Rows, format: Format, show: Sequence[str] | None = None) -> None:
     """Print rows. The formats that people read have the columns in `show`, rounded."""
-    if format is Format.CSV:
-        write_csv(rows.columns, rows.values, sys.stdout)
-    elif format is Format.JSON:
-        write_json(rows.columns, rows.values, sys.stdout)
+    if format.is_for_programs:
+        stream_rows(rows.columns, iter(rows.values), format)
     else:
         places = [rows.columns.index(name) for name in show] if show else range(len(rows.columns))
         names = [rows.columns[place] for place in places]
@@ -59,29 +61,30 @@ def print_rows(rows: Rows, format: Format, show: Sequence[str] | None = None) ->
         print("\n".join(lines))
 
 
-def write_csv(names: Sequence[str], rows: Iterable[Sequence[Any]], file: TextIO) -> None:
-    writer = csv.writer(file, lineterminator="\n")
-    writer.writerow(map(spreadsheet_safe, names))
-    writer.writerows([spreadsheet_safe(v) if isinstance(v, str) else v for v in r] for r in rows)
+def stream_rows(names: Sequence[str], rows: Iterator[Sequence[Any]], format: Format) -> None:
+    """Print rows as they come. A long table is laid out a page at a time."""
+    if format.is_for_programs:
+        (write_csv if format is Format.CSV else write_json)(names, rows, sys.stdout)
+        return
+    print_rows(Rows(names, list(islice(rows, PAGE))), format)
+    while page := list(islice(rows, PAGE)):
+        columns = list(zip(*page, strict=True))
+        if format is Format.MARKDOWN:
+            print("\n".join(_markdown(names, columns)[2:]))
+        else:
+            print("\n".join(["", *table_lines(names, columns)]))
 
 
-def write_json(names: Sequence[str], rows: Iterable[Sequence[Any]], file: TextIO) -> None:
-    file.write("[")
-    for number, row in enumerate(rows):
-        text = json.dumps(dict(zip(names, map(_jsonable, row), strict=True)), ensure_ascii=False)
-        file.write(",\n" if number else "")
-        file.write(CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text))
-    file.write("]\n")
+def print_view(rows: Rows, format: Format, view: Rows) -> None:
+    """Print `rows` for programs, or `view`, a summary of them, for people."""
+    print_rows(rows if format.is_for_programs else view, format)
 
 
-def _jsonable(value: Any) -> Any:
-    if isinstance(value, float | Decimal):
-        return float(value) if math.isfinite(value) else None
-    if isinstance(value, list | tuple):
-        return [_jsonable(item) for item in value]
-    if isinstance(value, dict):
-        return {str(key): _jsonable(item) for key, item in value.items()}
-    return value if value is None or isinstance(value, str | int) else str(value)
+def write_chart(chart: Any, path: Path) -> None:
+    from benchlens.charts.save import save_chart
+
+    save_chart(chart, path)
+    note(f"Wrote {path}.")
 
 
 def _markdown(names: Sequence[str], columns: Sequence[Sequence[Any]]) -> list[str]:

@@ -1,5 +1,7 @@
 """The tables of pairs of benchmarks, and of the factor that they all share."""
 
+from itertools import combinations
+
 import numpy as np
 import polars as pl
 
@@ -138,4 +140,4 @@ def _reasons(evidence: Evidence) -> list[str | None]:
             return f"no interval: fewer than {settings.min_families} families, in effect"
         return None
 
-    return list(map(reason, *np.triu_indices(len(names), 1)))
+    return [reason(a, b) for a, b in combinations(range(len(names)), 2)]

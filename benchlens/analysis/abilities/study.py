@@ -47,7 +47,7 @@ TABLES = {
         text="cohort level name verdict verdict_base verdict_chat benchmarks reason",
         whole="n_benchmarks n_placed n_together",
         real="confidence mean_spearman ci_low ci_high mean_spearman_to_rest distinct_p",
-        flag="is_tentative is_distinct",
+        flag="is_tentative is_distinct is_clearly_distinct",
     ),
     "ability_correlations": columns(
         text="cohort level name_a name_b reason",

@@ -79,18 +79,17 @@ def _ability(evidence: Evidence, members: np.ndarray, redrawn: np.ndarray) -> Ro
     for kind in TYPES:
         if part := evidence.by_type.get(kind):
             row[f"verdict_{kind}"] = _verdict(part.clusters("average")[members & _voices(part)])
-    return (
-        row
-        | _mean_rho(evidence, counted, counted)
-        | {
-            "confidence": confidence,
-            "is_tentative": not confidence >= settings.firm,
-            "n_together": largest_together(clusters)[0],
-            "mean_spearman_to_rest": to_rest,
-            "distinct_p": p,
-            "is_distinct": None if np.isnan(p) else bool(p <= settings.alpha),
-        }
-    )
+    row |= _mean_rho(evidence, counted, counted)
+    if not np.isnan(p):
+        row["is_distinct"] = bool(row["mean_spearman"] > to_rest)
+        row["is_clearly_distinct"] = row["is_distinct"] and p <= settings.alpha
+    return row | {
+        "confidence": confidence,
+        "is_tentative": not confidence >= settings.firm,
+        "n_together": largest_together(clusters)[0],
+        "mean_spearman_to_rest": to_rest,
+        "distinct_p": p,
+    }
 
 
 def _mean_rho(evidence: Evidence, first: np.ndarray, second: np.ndarray) -> Row:

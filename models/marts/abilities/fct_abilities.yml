@@ -67,7 +67,10 @@ models:
         description: The chance that a random set of benchmarks is this much closer within than to the rest.
       - name: is_distinct
         data_type: boolean
-        description: Whether it is closer within than to the rest, beyond chance. NULL if there is no rest.
+        description: Whether it is closer within than to the rest. NULL if there is no rest.
+      - name: is_clearly_distinct
+        data_type: boolean
+        description: Whether distinct_p also shows that to be beyond chance.
       - name: reason
         data_type: varchar
         description: "{{ doc('reason') }}"

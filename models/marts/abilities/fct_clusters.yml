@@ -35,7 +35,7 @@ models:
         description: The share of family resamples whose tree has a branch with just this cluster. NULL for a cluster of one, or with too few families.
       - name: representative
         data_type: varchar
-        description: The benchmark that stands for the cluster, being closest on average to the others.
+        description: The benchmark that stands for the cluster, being closest on average to the others among its well-measured members.
       - name: spearman_to_representative
         data_type: double
         description: Its correlation with that benchmark.

@@ -1,0 +1,1 @@
+"""From the marts to what people read: finished charts, and findings in sentences."""

@@ -1,0 +1,145 @@
+"""The charts of the ability study, drawn from the marts."""
+
+from collections.abc import Sequence
+
+import altair as alt
+
+from benchlens.charts.dendrogram import TreeData, dendrograms
+from benchlens.charts.heatmap import heat_map
+from benchlens.charts.leaderboard import rank_ranges
+from benchlens.charts.scatter import pair_scatter
+from benchlens.charts.style import finish
+from benchlens.errors import BenchlensError, UsageError, choose
+from benchlens.views.abilities import LINKAGES, benchmarks_of, leaderboard_rows, rho_text
+from benchlens.workspace.warehouse import DEFAULT_STUDY, Warehouse
+
+
+def dendrogram(
+    warehouse: Warehouse, study: str, cohort: str | Sequence[str] = "all", linkage: str = "average"
+) -> alt.TopLevelMixin:
+    """The tree of one cohort, or those of several side by side."""
+    linkage = choose("linkage", linkage, LINKAGES)
+    names = [cohort] if isinstance(cohort, str) else cohort
+    trees = [_tree(warehouse, study, warehouse.name("cohort", n, study), linkage) for n in names]
+    # The built-in abilities come first, so that each has the same colour in every study.
+    abilities = warehouse.column(
+        "select name from fct_abilities where level = 'ability' and study in ($1, $2) "
+        "group by name order by not bool_or(study = $2), name",
+        *(study, DEFAULT_STUDY),
+    )
+    has_support = any(tree.merges["support"].is_not_null().any() for tree in trees)
+    key = f"{linkage.capitalize()} linkage. Shaded: a cluster. Bold: its representative."
+    if has_support:
+        key += " Numbers: the percentage of resamples with that branch, where families are enough."
+    chart = dendrograms(trees, abilities)
+    return finish(chart, "Which benchmarks rank models alike", [key, _source(warehouse, study)])
+
+
+def heatmap(
+    warehouse: Warehouse, study: str, cohort: str = "all", ability: str | None = None
+) -> alt.TopLevelMixin:
+    """All correlations in tree order, or those within one ability or sub-ability."""
+    cohort = warehouse.name("cohort", cohort, study)
+    ability, chosen = benchmarks_of(warehouse, study, ability)
+    leaves = warehouse.frame(
+        "select benchmark, cluster from fct_clusters where study = ? and cohort = ? "
+        "and linkage = 'average' and list_contains(?, benchmark) order by position, benchmark",
+        *(study, cohort, chosen),
+    )
+    if len(leaves) < 2:
+        raise BenchlensError(f"Cohort {cohort} took fewer than two of these benchmarks.")
+    pairs = warehouse.frame(
+        "from fct_correlations where study = $1 and cohort = $2 "
+        "and list_contains($3, benchmark_a) and list_contains($3, benchmark_b)",
+        *(study, cohort, chosen),
+    )
+    key = f"Cohort {cohort}, in tree order. Framed: a cluster."
+    if pairs["spearman"].null_count():
+        key += " Grey ×: not known (too few shared models, or constant scores), which is not zero."
+    return finish(
+        heat_map(pairs, leaves["benchmark"].to_list(), leaves["cluster"].to_list()),
+        f"Correlations between {ability + ' ' if ability else ''}benchmarks",
+        [key, _source(warehouse, study)],
+    )
+
+
+def scatter(
+    warehouse: Warehouse, study: str, first: str, second: str, cohort: str = "all"
+) -> alt.TopLevelMixin:
+    """The scores of each model that took both benchmarks."""
+    cohort = warehouse.name("cohort", cohort, study)
+    first, second = (warehouse.name("benchmark", name, study) for name in (first, second))
+    if first == second:
+        raise UsageError("Name two different benchmarks.")
+    points = warehouse.frame(
+        """
+        select model, model_type, a.score as x, b.score as y,
+            abs(rank() over (order by a.rank) - rank() over (order by b.rank)) as gap
+        from fct_ranks as a
+        join fct_ranks as b using (study, cohort, model)
+        join dim_models using (study, model)
+        where study = ? and cohort = ? and a.benchmark = ? and b.benchmark = ?
+        order by model
+        """,
+        *(study, cohort, first, second),
+    )
+    if points.is_empty():
+        raise BenchlensError(f"No model of cohort {cohort} took both {first} and {second}.")
+    (pair,) = warehouse.rows(
+        "from fct_correlations where study = ? and cohort = ? "
+        "and benchmark_a = ? and benchmark_b = ?",
+        *(study, cohort, first, second),
+    )
+    lower = warehouse.column(
+        "select benchmark from dim_benchmarks where study = ? and not higher_is_better", study
+    )
+    titles = [f"{name} (lower is better)" if name in lower else name for name in (first, second)]
+    key = f"Cohort {cohort}: {rho_text(pair)}. Named: models that the two rank most differently."
+    chart = pair_scatter(points, *titles)
+    return finish(chart, f"{first} and {second}", [key, _source(warehouse, study)])
+
+
+def leaderboard(
+    warehouse: Warehouse, study: str, cohort: str = "all", ability: str | None = None, top: int = 60
+) -> alt.TopLevelMixin:
+    """The best `top` models, overall or on one ability, with their rank ranges."""
+    cohort = warehouse.name("cohort", cohort, study)
+    ability, rows = leaderboard_rows(warehouse, study, cohort, ability)
+    ranked = rows.frame().drop_nulls("rank")
+    if ranked.is_empty():
+        raise BenchlensError(f"No two models of cohort {cohort} took the same benchmark.")
+    (level,) = warehouse.column("select max(interval_level) from dim_cohorts")
+    shown = f"the best {top} of " if len(ranked) > top else ""
+    key = (
+        f"Cohort {cohort}: {shown}{len(ranked):,} models. "
+        f"Bars: the {level:.0%} range of ranks over "
+        "other benchmarks like these. Coverage: the share of benchmarks taken."
+    )
+    title = f"{ability or 'Overall'} ranking"
+    return finish(rank_ranges(ranked.head(top)), title, [key, _source(warehouse, study)])
+
+
+def _tree(warehouse: Warehouse, study: str, cohort: str, linkage: str) -> TreeData:
+    where, key = "where study = ? and cohort = ? and linkage = ?", (study, cohort, linkage)
+    about = list(
+        warehouse.rows(f"from fct_trees join dim_cohorts using (study, cohort) {where}", *key)
+    )
+    if not about:
+        raise BenchlensError(
+            f"Cohort {cohort} has no tree, as no two benchmarks have a correlation. "
+            "`benchlens clusters` gives the reasons."
+        )
+    heading = f"Cohort {cohort}: {about[0]['n_models']:,} models"
+    if linkage == "ward" and not about[0]["is_euclidean"]:
+        heading += " (not Euclidean, as Ward assumes)"
+    leaves = warehouse.frame(
+        f"from fct_clusters join dim_benchmarks using (study, benchmark) {where} order by position",
+        *key,
+    )
+    merges = warehouse.frame(f"from fct_merges {where} order by step", *key)
+    return TreeData(heading, leaves, merges, about[0]["cut_height"])
+
+
+def _source(warehouse: Warehouse, study: str) -> str:
+    (about,) = warehouse.rows("from dim_studies where study = ?", study)
+    return " ".join(filter(None, [f"Study {study}.", about["credit"], about["limits"]]))

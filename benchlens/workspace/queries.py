@@ -1,0 +1,62 @@
+"""Run what a user asks for: SQL, a mart's name, or one of the project's worked analyses."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from typing import Any
+
+import duckdb
+
+from benchlens.errors import BenchlensError, UsageError, choose
+from benchlens.workspace.layout import PROJECT
+from benchlens.workspace.warehouse import Warehouse
+
+Relation = duckdb.DuckDBPyRelation
+
+
+def analyses() -> dict[str, str]:
+    """The SQL of each worked analysis. Its first line is a comment with the question it answers."""
+    return {
+        path.stem: re.sub(r"\{\{ ref\('(\w+)'\) \}\}", r"\1", path.read_text(encoding="utf-8"))
+        for path in sorted((PROJECT / "analyses").glob("*.sql"))
+    }
+
+
+def run_query(warehouse: Warehouse, query: str, study: str | None = None) -> Relation:
+    """The rows of `query`; with `study`, only that study's."""
+    query = query.strip()
+    if re.fullmatch(r"[\w-]+", query):
+        named = analyses() | {mart: f"from {mart}" for mart in warehouse.marts()}
+        query = named[choose("mart or analysis", query, named)]
+    try:
+        rows = warehouse.connection.sql(query) if query else None
+    except duckdb.Error as error:
+        if isinstance(error, duckdb.PermissionException) or "read-only" in str(error):
+            raise BenchlensError(
+                "A query can only read the marts. To write a file, use `benchlens export`."
+            ) from None
+        raise
+    if rows is None:
+        raise UsageError("That is not a query. Try: select * from fct_leaderboard")
+    if study is not None:
+        if "study" not in rows.columns:
+            raise UsageError("--study picks rows by their `study` column, and this has none.")
+        chosen = duckdb.ConstantExpression(warehouse.study(study))
+        rows = rows.filter(duckdb.ColumnExpression("study") == chosen)
+    return rows
+
+
+def distinct_names(rows: Relation) -> list[str]:
+    """The column names, numbered where they repeat, so that none hides another."""
+    names: list[str] = []
+    for name in rows.columns:
+        while name in names:
+            name += "_1"
+        names.append(name)
+    return names
+
+
+def stream(rows: Relation) -> Iterator[Sequence[Any]]:
+    """The rows as they come. The query starts now, so that its error comes before any output."""
+    remaining = rows.iter_rows()
+    return chain(list(islice(remaining, 1)), remaining)

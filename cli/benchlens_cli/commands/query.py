@@ -1,0 +1,84 @@
+"""Commands that hand over the marts' rows."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from benchlens.errors import BenchlensError, UsageError, choose
+from benchlens.workspace.layout import Workspace
+from benchlens.workspace.queries import analyses, distinct_names, run_query, stream
+from benchlens.workspace.warehouse import Rows, Warehouse
+from benchlens_cli.app import Group, command
+from benchlens_cli.options import FormatOption, OutputOption, WorkspaceOption
+from benchlens_cli.output import Format, note, print_rows, stream_rows
+
+QUERY_HELP = "SQL, a mart's or an analysis's name, a .sql file, or - for stdin."
+OnlyStudyOption = Annotated[
+    str | None, typer.Option("--study", "-s", help="Only this study's rows; else every study's.")
+]
+
+
+@command(Group.OUTPUT, 'sql "select * from fct_scores where score > 90"')
+def sql(
+    query: Annotated[str | None, typer.Argument(help=QUERY_HELP)] = None,
+    show_names: Annotated[
+        bool, typer.Option("--list", help="List the worked analyses that run by name.")
+    ] = False,
+    study: OnlyStudyOption = None,
+    format: FormatOption = Format.TABLE,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Run a read-only query on the marts."""
+    if show_names:
+        found = [(name, text.splitlines()[0].lstrip("- ")) for name, text in analyses().items()]
+        print_rows(Rows(["analysis", "question"], found), format)
+        return
+    if query is None and sys.stdin.isatty():
+        raise UsageError(f"Give a query: {QUERY_HELP}")
+    warehouse = Warehouse(Workspace.locate(workspace))
+    rows = run_query(warehouse, _text("-" if query is None else query), study)
+    stream_rows(distinct_names(rows), stream(rows), format)
+
+
+@command(Group.OUTPUT, "export fct_correlations --output correlations.xlsx")
+def export(
+    query: Annotated[str, typer.Argument(help=f"{QUERY_HELP} `all` is every mart.")],
+    output: OutputOption,
+    study: OnlyStudyOption = None,
+    format: Annotated[
+        str | None,
+        typer.Option("--format", "-f", help="csv, json, parquet or xlsx; else from the file name."),
+    ] = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Write a mart or a query to a file, or all marts to a workbook or a folder."""
+    from benchlens.workspace.export import FORMATS, export
+
+    named = output.suffix.lower().removeprefix(".")
+    if query == "all" and named in FORMATS and named != "xlsx":
+        raise UsageError(f"All marts need a workbook or a folder: --output marts --format {named}")
+    if not format and named not in FORMATS:
+        raise UsageError(f"End the file name in one of {', '.join(FORMATS)}, or give --format.")
+    format = choose("format", format or named, FORMATS)
+    warehouse = Warehouse(Workspace.locate(workspace))
+    if output.resolve() == warehouse.workspace.warehouse:
+        raise UsageError("That would overwrite the warehouse.")
+    queries = {name: name for name in warehouse.marts()}
+    if query != "all":
+        queries = {queries.get(query, "query"): _text(query)}
+    export(
+        {name: run_query(warehouse, text, study) for name, text in queries.items()}, format, output
+    )
+    note(f"Wrote {output}.")
+
+
+def _text(query: str) -> str:
+    try:
+        if query == "-":
+            return sys.stdin.buffer.read().decode("utf-8-sig")
+        is_file = query.lower().endswith(".sql") and "\n" not in query
+        return Path(query).read_text(encoding="utf-8-sig") if is_file else query
+    except UnicodeDecodeError:
+        raise BenchlensError("The query is not UTF-8 text. Save it as UTF-8.") from None
