@@ -9,13 +9,13 @@ from pathlib import Path
 from benchlens.errors import BenchlensError
 from benchlens.plaintext import printable, write_csv, write_json
 from benchlens.workspace.layout import replacing
-from benchlens.workspace.queries import Relation, distinct_names, stream
+from benchlens.workspace.queries import Query
 
 FORMATS = ("csv", "json", "parquet", "xlsx")
 EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_TEXT, EXCEL_SHEET_NAME = 1_048_575, 16_384, 32_767, 31
 
 
-def export(tables: Mapping[str, Relation], format: str, output: Path) -> None:
+def export(tables: Mapping[str, Query], format: str, output: Path) -> None:
     """Write one table to the file `output`, or several to a workbook or a folder of files."""
     with ExitStack() as drafts:
         if format == "xlsx":
@@ -28,29 +28,27 @@ def export(tables: Mapping[str, Relation], format: str, output: Path) -> None:
                 _write_parquet(rows, draft)
                 continue
             with draft.open("w", encoding="utf-8", newline="") as file:
-                (write_csv if format == "csv" else write_json)(
-                    distinct_names(rows), stream(rows), file
-                )
+                (write_csv if format == "csv" else write_json)(rows.names, rows.stream(), file)
 
 
-def _write_parquet(rows: Relation, path: Path) -> None:
+def _write_parquet(rows: Query, path: Path) -> None:
     from pyarrow.parquet import ParquetWriter
 
-    names, batches = distinct_names(rows), rows.to_arrow_reader(100_000)
+    names, batches = rows.names, rows.relation.to_arrow_reader(100_000)
     schema = batches.schema.empty_table().rename_columns(names).schema
     with ParquetWriter(path, schema, compression="zstd") as writer:
         for batch in batches:
             writer.write_batch(batch.rename_columns(names))
 
 
-def _write_workbook(tables: Mapping[str, Relation], path: Path) -> None:
+def _write_workbook(tables: Mapping[str, Query], path: Path) -> None:
     from tempfile import TemporaryDirectory
 
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
     for name, rows in tables.items():
-        if rows.shape[0] > EXCEL_ROWS or len(rows.columns) > EXCEL_COLUMNS:
+        if len(rows.relation) > EXCEL_ROWS or len(rows.names) > EXCEL_COLUMNS:
             raise BenchlensError(
                 f"{name} is larger than a sheet ({EXCEL_ROWS:,} rows). Use Parquet or CSV."
             )
@@ -60,10 +58,10 @@ def _write_workbook(tables: Mapping[str, Relation], path: Path) -> None:
         for name, rows in tables.items():
             sheet = book.add_worksheet(name[:EXCEL_SHEET_NAME])
             sheet.freeze_panes(1, 0)
-            for column, header in enumerate(distinct_names(rows)):
+            for column, header in enumerate(rows.names):
                 sheet.set_column(column, column, max(14, len(header) + 2))
                 sheet.write_string(0, column, printable(header), bold)
-            for line, row in enumerate(stream(rows), 1):
+            for line, row in enumerate(rows.stream(), 1):
                 for column, value in enumerate(row):
                     if isinstance(value, bool):
                         sheet.write_boolean(line, column, value)

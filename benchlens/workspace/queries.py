@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import duckdb
@@ -11,7 +12,29 @@ from benchlens.errors import BenchlensError, UsageError, choose
 from benchlens.workspace.layout import PROJECT
 from benchlens.workspace.warehouse import Warehouse
 
-Relation = duckdb.DuckDBPyRelation
+
+@dataclass(frozen=True)
+class Query:
+    """A checked query that has not run yet."""
+
+    warehouse: Warehouse
+    relation: duckdb.DuckDBPyRelation
+
+    @property
+    def names(self) -> list[str]:
+        """The column names, numbered where they repeat, so that none hides another."""
+        names: list[str] = []
+        for name in self.relation.columns:
+            while name in names:
+                name += "_1"
+            names.append(name)
+        return names
+
+    def stream(self) -> Iterator[Sequence[Any]]:
+        """The rows as they come. It starts now, so that an error comes before any output."""
+        result = self.warehouse.connection.execute(self.relation.sql_query())
+        batches = iter(lambda: result.fetchmany(2048), [])
+        return chain(next(batches, ()), chain.from_iterable(batches))
 
 
 def analyses() -> dict[str, str]:
@@ -22,7 +45,7 @@ def analyses() -> dict[str, str]:
     }
 
 
-def run_query(warehouse: Warehouse, query: str, study: str | None = None) -> Relation:
+def run_query(warehouse: Warehouse, query: str, study: str | None = None) -> Query:
     """The rows of `query`; with `study`, only that study's."""
     query = query.strip()
     if re.fullmatch(r"[\w-]+", query):
@@ -43,20 +66,4 @@ def run_query(warehouse: Warehouse, query: str, study: str | None = None) -> Rel
             raise UsageError("--study picks rows by their `study` column, and this has none.")
         chosen = duckdb.ConstantExpression(warehouse.study(study))
         rows = rows.filter(duckdb.ColumnExpression("study") == chosen)
-    return rows
-
-
-def distinct_names(rows: Relation) -> list[str]:
-    """The column names, numbered where they repeat, so that none hides another."""
-    names: list[str] = []
-    for name in rows.columns:
-        while name in names:
-            name += "_1"
-        names.append(name)
-    return names
-
-
-def stream(rows: Relation) -> Iterator[Sequence[Any]]:
-    """The rows as they come. The query starts now, so that its error comes before any output."""
-    remaining = rows.iter_rows()
-    return chain(list(islice(remaining, 1)), remaining)
+    return Query(warehouse, rows)

@@ -8,7 +8,7 @@ import typer
 
 from benchlens.errors import BenchlensError, UsageError, choose
 from benchlens.workspace.layout import Workspace
-from benchlens.workspace.queries import analyses, distinct_names, run_query, stream
+from benchlens.workspace.queries import analyses, run_query
 from benchlens.workspace.warehouse import Rows, Warehouse
 from benchlens_cli.app import Group, command
 from benchlens_cli.options import FormatOption, OutputOption, WorkspaceOption
@@ -39,7 +39,7 @@ def sql(
         raise UsageError(f"Give a query: {QUERY_HELP}")
     warehouse = Warehouse(Workspace.locate(workspace))
     rows = run_query(warehouse, _text("-" if query is None else query), study)
-    stream_rows(distinct_names(rows), stream(rows), format)
+    stream_rows(rows.names, rows.stream(), format)
 
 
 @command(Group.OUTPUT, "export fct_correlations --output correlations.xlsx")

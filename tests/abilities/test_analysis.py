@@ -1,0 +1,144 @@
+"""The tables of the ability study, below dbt, on simulated and on very thin studies."""
+
+import numpy as np
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+
+from benchlens.analysis.abilities.comparison import cohort_comparison
+from benchlens.analysis.abilities.study import ability_study
+from benchlens.analysis.leaderboard import leaderboards
+from benchlens.settings.abilities import AbilitySettings
+from benchlens.stats.planted import simulate_scores
+
+SETTINGS = AbilitySettings(resamples=200)
+TEXT = ("cohort", "model", "family", "model_type", "benchmark", "ability", "sub_ability", "part_of")
+SCHEMA = dict.fromkeys(TEXT, pl.String) | {
+    "params_b": pl.Float64,
+    "is_counted": pl.Boolean,
+    "oriented_score": pl.Float64,
+}
+
+
+def rows(scores, abilities=None, families=None, parts=None, types=None, cohort="all"):
+    return pl.DataFrame(
+        [
+            {
+                "cohort": cohort,
+                "model": f"{cohort}{m:03}",
+                "family": None if families is None else f"{cohort}-family{families[m]}",
+                "model_type": types and types[m],
+                "benchmark": f"b{b:02}",
+                "ability": None if abilities is None else f"a{abilities[b]}",
+                "part_of": (parts or {}).get(b),
+                "is_counted": not (parts or {}).get(b, "").startswith("b"),
+                "oriented_score": score,
+            }
+            for (m, b), score in np.ndenumerate(scores)
+            if not np.isnan(score)
+        ],
+        schema=SCHEMA,
+    )
+
+
+@pytest.fixture(scope="module")
+def planted():
+    return simulate_scores(np.random.default_rng(0), np.full(40, 2), within=0.9)
+
+
+def test_planted_abilities_are_coherent_and_distinct_and_a_mixed_one_is_not(planted):
+    labels = planted.abilities.copy()
+    labels[[0, 4, 8]] = 9
+    tables = ability_study.compute(SETTINGS, rows(planted.scores, labels, planted.families))
+    found = tables["abilities"].select("name", "verdict", "is_tentative", "is_distinct")
+    assert found.rows() == [
+        *((f"a{n}", "coherent", False, True) for n in range(3)),
+        ("a9", "incoherent", False, False),
+    ]
+    assert tables["clusters"]["support"].min() > 0.95
+
+
+def test_near_twins_do_not_make_an_ability_coherent(planted):
+    labels = np.r_[7, 7, 0, 0, 7, planted.abilities[5:]]
+    verdicts = [
+        ability_study.compute(SETTINGS, rows(planted.scores, labels, parts=parts))["abilities"]
+        .filter(name="a7")
+        .item(0, "verdict")
+        for parts in (None, {0: "RACE", 1: "RACE"})
+    ]
+    assert verdicts == ["coherent", "incoherent"]
+
+
+def test_constant_thin_and_part_benchmarks_are_left_out_with_the_reason(planted):
+    scores = planted.scores.copy()
+    scores[:, 0], scores[5:, 1] = 69, np.nan
+    tables = ability_study.compute(SETTINGS, rows(scores, parts={2: "b03"}))
+    left_out = tables["clusters"].filter(pl.col("cluster").is_null(), linkage="average")
+    assert left_out.select("benchmark", "reason").rows() == [
+        ("b00", "its scores are constant, but for at most one model"),
+        ("b01", "fewer than 8 models took it"),
+        ("b02", "part of b03, which counts in its place"),
+    ]
+    assert tables["correlations"].filter(benchmark_a="b00")["spearman"].is_null().all()
+
+
+def test_three_families_give_no_interval_and_only_tentative_verdicts(planted):
+    tables = ability_study.compute(
+        SETTINGS, rows(planted.scores, planted.abilities, np.arange(80) % 3)
+    )
+    assert tables["correlations"]["spearman"].is_not_null().all()
+    assert tables["correlations"]["ci_low"].is_null().all()
+    assert tables["merges"]["support"].is_null().all()
+    assert tables["abilities"]["is_tentative"].all()
+
+
+def test_a_correlation_that_only_pooling_makes_is_flagged():
+    scores = np.random.default_rng(1).normal(size=(60, 2)) + np.repeat([[0], [9]], 30, axis=0)
+    tables = ability_study.compute(
+        SETTINGS, rows(scores, [0, 0], types=["base"] * 30 + ["chat"] * 30)
+    )
+    (pair,) = tables["correlations"].to_dicts()
+    assert pair["spearman"] > 0.7
+    assert abs(pair["spearman_adjusted"]) < 0.3
+    assert pair["holds_within_types"] is False
+    assert tables["abilities"].select("verdict", "verdict_base").row(0) == (
+        "coherent",
+        "incoherent",
+    )
+    assert "base and chat" in tables["clusters"]["apart_among"]
+
+
+def test_row_order_changes_nothing(planted):
+    table = rows(planted.scores.round(1), planted.abilities, planted.families)
+    first, second = (ability_study.compute(SETTINGS, t) for t in (table, table.reverse()))
+    for name in first:
+        assert_frame_equal(first[name], second[name], check_exact=True)
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("seed", range(40))
+def test_a_thin_study_gives_reasons_and_never_fails(seed):
+    rng = np.random.default_rng(seed)
+    parts = []
+    for cohort in ("small", "large"):
+        n, p = rng.choice([1, 2, 8, 9, 14]), rng.integers(1, 7)
+        scores = rng.integers(0, rng.choice([1, 2, 3, 50]), (n, p)).astype(float)
+        scores[1:][rng.random((n - 1, p)) < rng.choice([0, 0.1, 0.6])] = np.nan
+        scores[:, -1] = scores[:, 0] if seed % 3 == 0 else scores[:, -1]
+        families = rng.integers(0, rng.choice([1, 99]), n)
+        types = rng.choice(["base", "chat"], n).tolist()
+        parts.append(rows(scores, [0, 0, 1, 1, 0, 2], families, types=types, cohort=cohort))
+    table = pl.concat(parts)
+
+    tables = ability_study.compute(SETTINGS, table)
+    tables |= cohort_comparison.compute(SETTINGS, table) | leaderboards.compute(SETTINGS, table)
+    explained = {
+        "correlations": "ci_low",
+        "clusters": "cluster",
+        "abilities": "confidence",
+        "comparisons": "p_value",
+        "rankings": "rank_low",
+    }
+    for name in explained.keys() & tables.keys():
+        assert tables[name].filter(pl.col(explained[name]).is_null())["reason"].is_not_null().all()
+    assert len(tables["rankings"].filter(pl.col("ability").is_null())) == table["model"].n_unique()

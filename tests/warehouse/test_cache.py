@@ -1,0 +1,73 @@
+import shutil
+
+import duckdb
+import polars as pl
+import pytest
+
+from benchlens.errors import BenchlensError
+from benchlens.settings.abilities import AbilitySettings
+from benchlens.workspace.cache import Provisional, columns, per_study
+from benchlens.workspace.layout import Workspace
+from benchlens.workspace.settings import load_settings
+
+ROWS = [("a", "x", 1.0), ("a", "y", 2.0), ("b'; --", "x", 5.0)]
+
+
+@pytest.fixture
+def totals():
+    """Runs an analysis on rows; returns its result and the totals that were really computed."""
+    computed = []
+
+    @per_study(AbilitySettings, {"totals": columns(real="total")})
+    def total(settings, scores):
+        computed.append(scores["score"].sum())
+        tables = {"totals": pl.DataFrame({"total": computed[-1:]})}
+        return Provisional(tables) if computed[-1] < 0 else tables
+
+    def run(rows):
+        computed.clear()
+        frame = pl.DataFrame(rows, ["study", "model", "score"], orient="row")
+        connection = duckdb.connect().register("scores", frame)
+        return total.table("totals", scores=connection.sql("from scores")).rows(), list(computed)
+
+    return run
+
+
+def test_only_a_changed_study_is_computed_again(totals):
+    expected = [("a", 3), ("b'; --", 5)]
+    assert totals(ROWS) == (expected, [3, 5])
+    assert totals(ROWS[::-1]) == (expected, [])
+    assert totals([("a", "x", 2.0), ("a", "y", 1.0), ROWS[2]]) == (expected, [3])
+    assert len(list(Workspace.locate().cache.glob("total/*"))) == 2
+
+
+def test_changed_settings_and_damaged_files_are_computed_again(totals):
+    totals(ROWS)
+    workspace = Workspace.locate()
+    workspace.settings_file.write_text("[abilities]\nseed = 1")
+    assert totals(ROWS)[1] == [3, 5]
+    for file in workspace.cache.rglob("*.parquet"):
+        file.write_bytes(file.read_bytes()[:-20])
+    assert totals(ROWS)[1] == [3, 5]
+
+
+def test_a_provisional_result_lasts_for_one_build(totals):
+    rows = [("a", "x", -1.0)]
+    assert [totals(rows)[1], totals(rows)[1]] == [[-1], []]
+    shutil.rmtree(Workspace.locate().provisional)
+    assert totals(rows)[1] == [-1]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[abilities]\nmin_model = 3", "min_model: no such setting; there are min_models"),
+        ("[abilities]\nstrong = 7", "strong: Input should be less than 1"),
+        ("[abilites]\nseed = 1", "Did you mean 'abilities'"),
+        ("[abilities\n", "line 1"),
+    ],
+)
+def test_a_wrong_setting_is_named(tmp_path, text, message):
+    (tmp_path / "settings.toml").write_text(text)
+    with pytest.raises(BenchlensError, match=message):
+        load_settings(Workspace(tmp_path), AbilitySettings)
