@@ -25,6 +25,31 @@ def spreadsheet_safe(text: str) -> str:
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
+def cell_texts(values: Sequence[Any]) -> list[str]:
+    """One column as text. Its numbers share their decimals, and a dash marks NULL."""
+    numbers = [v for v in values if isinstance(v, float) and math.isfinite(v)]
+    most = 2 if any(abs(number) >= 10 for number in numbers) else 3
+    decimals = next((d for d in range(most) if all(round(v, d) == v for v in numbers)), most)
+
+    def text(value: Any) -> str:
+        if value is None:
+            return "-"
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        if isinstance(value, float):
+            # A small p-value must not read as zero.
+            return (
+                f"{value:.0e}" if value and not round(value, decimals) else f"{value:.{decimals}f}"
+            )
+        return re.sub(r"[\t\n]", " ", printable(str(value)))
+
+    return [text(value) for value in values]
+
+
+def is_numeric(values: Sequence[Any]) -> bool:
+    return any(type(value) in (int, float, Decimal) for value in values)
+
+
 def write_csv(names: Sequence[str], rows: Iterable[Sequence[Any]], file: TextIO) -> None:
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(map(spreadsheet_safe, names))

@@ -14,7 +14,7 @@ MISSING = "#c4cad1"
 def heat_map(pairs: pl.DataFrame, order: Sequence[str], clusters: Sequence[int | None]) -> Chart:
     """Rows of fct_correlations as a matrix, with a frame around each cluster."""
     size = len(order)
-    step = 30 if size <= MOST_WITH_NUMBERS else max(7, min(18, 800 // size))
+    step = 29 if size <= MOST_WITH_NUMBERS else max(7, min(16, 640 // size))
     font = min(11, step - 1)
     scale = alt.Scale(domain=list(order))
     axis = {
@@ -27,8 +27,10 @@ def heat_map(pairs: pl.DataFrame, order: Sequence[str], clusters: Sequence[int |
     x = alt.X("benchmark_a:N", scale=scale, axis=alt.Axis(labelAngle=-50, **axis))  # type: ignore[arg-type]
     y = alt.Y("benchmark_b:N", scale=scale, axis=alt.Axis(**axis))  # type: ignore[arg-type]
 
-    numbers = ("spearman", "ci_low", "ci_high")
-    rows = pairs.select("benchmark_a", "benchmark_b", "n_models", pl.col(numbers).round(4))
+    numbers = ("spearman", "ci_low", "ci_high", "spearman_base", "spearman_chat")
+    rows = pairs.select(
+        "benchmark_a", "benchmark_b", "n_models", "reason", pl.col(numbers).round(4)
+    )
     cells = alt.Chart(rows).encode(
         x,
         y,

@@ -2,6 +2,7 @@
 
 import json
 from functools import cache
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +36,7 @@ def chart_library() -> str:
 def save_chart(chart: alt.TopLevelMixin, path: Path) -> None:
     """Write `chart` in the format that the name of `path` ends with."""
     suffix, spec = path.suffix.lower(), specification(chart)
+    _register_fonts()
     if suffix == ".png":
         content = vl_convert.vegalite_to_png(spec, scale=2, allowed_base_urls=[])
     elif suffix == ".svg":
@@ -51,6 +53,11 @@ def save_chart(chart: alt.TopLevelMixin, path: Path) -> None:
         raise UsageError(f"A chart's file name must end in {', '.join(FORMATS)}: {path}")
     with replacing(path) as draft:
         draft.write_bytes(content)
+
+
+@cache
+def _register_fonts() -> None:
+    vl_convert.register_font_directory(str(files("noto_cjk_sans_jp_regular")))
 
 
 def _printable(value: Any) -> Any:

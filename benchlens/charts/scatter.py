@@ -4,7 +4,7 @@ import altair as alt
 import numpy as np
 import polars as pl
 
-from benchlens.charts.style import BLUE, MUTED, ORANGE, Chart, shortened
+from benchlens.charts.style import BLUE, CONFIG, MUTED, ORANGE, Chart, shortened
 
 SIDE = 400
 TYPES = {"base": (BLUE, "circle"), "chat": (ORANGE, "triangle-up"), "unknown": (MUTED, "square")}
@@ -14,28 +14,7 @@ def pair_scatter(points: pl.DataFrame, x_title: str, y_title: str) -> Chart:
     """`points` has model, model_type, x, y, and gap: how far apart the model's two ranks are."""
     points = points.with_columns(pl.col("model_type").fill_null("unknown"))
     kinds = [kind for kind in TYPES if kind in points["model_type"]]
-    colours, shapes = zip(*(TYPES[kind] for kind in kinds), strict=True)
-    legend = alt.Legend(title="Type", symbolOpacity=1) if kinds != ["unknown"] else None
-    scale = alt.Scale(zero=False, nice=False, padding=16)
-    position = (
-        alt.X("x:Q", title=x_title, scale=scale, axis=alt.Axis(tickCount=7)),
-        alt.Y("y:Q", title=y_title, scale=scale, axis=alt.Axis(tickCount=7)),
-    )
-    is_crowded = len(points) > 300
-    dots = (
-        alt.Chart(points.drop("gap"))
-        .mark_point(filled=True, size=14 if is_crowded else 55, opacity=0.4 if is_crowded else 0.85)
-        .encode(
-            *position,
-            alt.Color("model_type:N", scale=alt.Scale(domain=kinds, range=colours), legend=legend),
-            alt.Shape("model_type:N", scale=alt.Scale(domain=kinds, range=shapes), legend=legend),
-            tooltip=[
-                "model:N",
-                alt.Tooltip("x:Q", title=x_title),
-                alt.Tooltip("y:Q", title=y_title),
-            ],
-        )
-    )
+    dots = _dots(points.drop("gap"), kinds, x_title, y_title, len(points) > 300)
     names = (
         alt.Chart(_labelled(points))
         .mark_text(
@@ -44,9 +23,34 @@ def pair_scatter(points: pl.DataFrame, x_title: str, y_title: str) -> Chart:
             align=alt.expr("datum.side > 0 ? 'left' : 'right'"),
             dx=alt.expr("7 * datum.side"),
         )
-        .encode(*position, text="label:N")
+        .encode("x:Q", "y:Q", text="label:N")
     )
     return alt.layer(dots, names).properties(width=SIDE, height=SIDE)
+
+
+def open_scatter(kinds: list[str], is_crowded: bool) -> alt.TopLevelMixin:
+    """The same chart with no data, which a page supplies under the name `points`."""
+    dots = _dots(alt.NamedData("points"), [k for k in TYPES if k in kinds], "x", "y", is_crowded)
+    return dots.properties(width=290, height=290).configure(**CONFIG)
+
+
+def _dots(
+    points: pl.DataFrame | alt.NamedData, kinds: list[str], x: str, y: str, is_crowded: bool
+) -> alt.Chart:
+    colours, shapes = zip(*(TYPES[kind] for kind in kinds), strict=True)
+    legend = alt.Legend(title=None, symbolOpacity=1, orient="top") if kinds != ["unknown"] else None
+    scale = alt.Scale(zero=False, nice=False, padding=16)
+    return (
+        alt.Chart(points)
+        .mark_point(filled=True, size=14 if is_crowded else 55, opacity=0.4 if is_crowded else 0.85)
+        .encode(
+            alt.X("x:Q", scale=scale, axis=alt.Axis(title=x, tickCount=7)),
+            alt.Y("y:Q", scale=scale, axis=alt.Axis(title=y, tickCount=7)),
+            alt.Color("model_type:N", scale=alt.Scale(domain=kinds, range=colours), legend=legend),
+            alt.Shape("model_type:N", scale=alt.Scale(domain=kinds, range=shapes), legend=legend),
+            tooltip=["model:N", "x:Q", "y:Q"],
+        )
+    )
 
 
 def _labelled(points: pl.DataFrame, most: int = 6) -> pl.DataFrame:

@@ -7,6 +7,9 @@ from typing import Any
 import altair as alt
 import polars as pl
 
+# Checking each piece of a chart against the schema as it is made takes most of the drawing time.
+alt.utils.schemapi.disable_debug_mode()
+
 # What `alt.layer` is declared to return.
 Chart = alt.LayerChart | alt.FacetChart
 

@@ -39,6 +39,22 @@ def leaderboard_rows(
     return ability, warehouse.rows(query, study, cohort, ability)
 
 
+def cohort_sizes(warehouse: Warehouse, study: str) -> dict[str, int]:
+    """The number of models in each cohort: `all` first, then sizes from the smallest."""
+    query = """
+        select cohort, count(*) from fct_leaderboard join dim_models using (study, model)
+        where study = ? group by cohort
+        order by cohort != 'all', not regexp_matches(cohort, '[0-9]B$'), max(params_b), cohort
+    """
+    return {cohort: size for cohort, size in warehouse.rows(query, study).values}  # noqa: C416
+
+
+def source_text(warehouse: Warehouse, study: str) -> str:
+    """The study's name, with its credit and limits if it has any."""
+    (about,) = warehouse.rows("from dim_studies where study = ?", study)
+    return " ".join(filter(None, [f"Study {study}.", about["credit"], about["limits"]]))
+
+
 def listed(names: Sequence[str], most: int = 12) -> str:
     """`a, b and c`, cut short when there are many."""
     if len(names) > most:

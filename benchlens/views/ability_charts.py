@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import altair as alt
+import polars as pl
 
 from benchlens.charts.dendrogram import TreeData, dendrograms
 from benchlens.charts.heatmap import heat_map
@@ -10,8 +11,16 @@ from benchlens.charts.leaderboard import rank_ranges
 from benchlens.charts.scatter import pair_scatter
 from benchlens.charts.style import finish
 from benchlens.errors import BenchlensError, UsageError, choose
-from benchlens.views.abilities import LINKAGES, benchmarks_of, leaderboard_rows, rho_text
+from benchlens.views.abilities import (
+    LINKAGES,
+    benchmarks_of,
+    leaderboard_rows,
+    rho_text,
+    source_text,
+)
 from benchlens.workspace.warehouse import DEFAULT_STUDY, Warehouse
+
+MOST_IN_HEAT_MAP = 140
 
 
 def dendrogram(
@@ -32,7 +41,7 @@ def dendrogram(
     if has_support:
         key += " Numbers: the percentage of resamples with that branch, where families are enough."
     chart = dendrograms(trees, abilities)
-    return finish(chart, "Which benchmarks rank models alike", [key, _source(warehouse, study)])
+    return finish(chart, "Which benchmarks rank models alike", [key, source_text(warehouse, study)])
 
 
 def heatmap(
@@ -40,12 +49,9 @@ def heatmap(
 ) -> alt.TopLevelMixin:
     """All correlations in tree order, or those within one ability or sub-ability."""
     cohort = warehouse.name("cohort", cohort, study)
-    ability, chosen = benchmarks_of(warehouse, study, ability)
-    leaves = warehouse.frame(
-        "select benchmark, cluster from fct_clusters where study = ? and cohort = ? "
-        "and linkage = 'average' and list_contains(?, benchmark) order by position, benchmark",
-        *(study, cohort, chosen),
-    )
+    ability, wanted = benchmarks_of(warehouse, study, ability)
+    leaves = heatmap_benchmarks(warehouse, study, cohort, wanted)
+    chosen = leaves["benchmark"].to_list()
     if len(leaves) < 2:
         raise BenchlensError(f"Cohort {cohort} took fewer than two of these benchmarks.")
     pairs = warehouse.frame(
@@ -54,12 +60,30 @@ def heatmap(
         *(study, cohort, chosen),
     )
     key = f"Cohort {cohort}, in tree order. Framed: a cluster."
+    if len(chosen) == MOST_IN_HEAT_MAP < len(wanted):
+        key += f" Only the {MOST_IN_HEAT_MAP} most measured benchmarks are shown."
     if pairs["spearman"].null_count():
         key += " Grey ×: not known (too few shared models, or constant scores), which is not zero."
     return finish(
-        heat_map(pairs, leaves["benchmark"].to_list(), leaves["cluster"].to_list()),
+        heat_map(pairs, chosen, leaves["cluster"].to_list()),
         f"Correlations between {ability + ' ' if ability else ''}benchmarks",
-        [key, _source(warehouse, study)],
+        [key, source_text(warehouse, study)],
+    )
+
+
+def heatmap_benchmarks(
+    warehouse: Warehouse, study: str, cohort: str, among: list[str] | None = None
+) -> pl.DataFrame:
+    """The benchmarks that a heat map shows, in its order, with their clusters."""
+    return warehouse.frame(
+        """
+        select benchmark, cluster from fct_clusters join dim_benchmarks using (study, benchmark)
+        where study = $1 and cohort = $2 and linkage = 'average'
+            and coalesce(list_contains($3::varchar[], benchmark), true)
+        qualify row_number() over (order by cluster is null, n_models desc, benchmark) <= $4
+        order by position, benchmark
+        """,
+        *(study, cohort, among, MOST_IN_HEAT_MAP),
     )
 
 
@@ -96,7 +120,7 @@ def scatter(
     titles = [f"{name} (lower is better)" if name in lower else name for name in (first, second)]
     key = f"Cohort {cohort}: {rho_text(pair)}. Named: models that the two rank most differently."
     chart = pair_scatter(points, *titles)
-    return finish(chart, f"{first} and {second}", [key, _source(warehouse, study)])
+    return finish(chart, f"{first} and {second}", [key, source_text(warehouse, study)])
 
 
 def leaderboard(
@@ -116,7 +140,7 @@ def leaderboard(
         "other benchmarks like these. Coverage: the share of benchmarks taken."
     )
     title = f"{ability or 'Overall'} ranking"
-    return finish(rank_ranges(ranked.head(top)), title, [key, _source(warehouse, study)])
+    return finish(rank_ranges(ranked.head(top)), title, [key, source_text(warehouse, study)])
 
 
 def _tree(warehouse: Warehouse, study: str, cohort: str, linkage: str) -> TreeData:
@@ -138,8 +162,3 @@ def _tree(warehouse: Warehouse, study: str, cohort: str, linkage: str) -> TreeDa
     )
     merges = warehouse.frame(f"from fct_merges {where} order by step", *key)
     return TreeData(heading, leaves, merges, about[0]["cut_height"])
-
-
-def _source(warehouse: Warehouse, study: str) -> str:
-    (about,) = warehouse.rows("from dim_studies where study = ?", study)
-    return " ".join(filter(None, [f"Study {study}.", about["credit"], about["limits"]]))

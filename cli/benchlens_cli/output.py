@@ -9,9 +9,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from benchlens.plaintext import printable, write_csv, write_json
+from benchlens.plaintext import cell_texts, printable, write_csv, write_json
 from benchlens.workspace.warehouse import Rows
-from benchlens_cli.table import cell_texts, table_lines, terminal_width
+from benchlens_cli.table import table_lines, terminal_width
 
 PAGE = 2000
 

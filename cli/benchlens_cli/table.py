@@ -1,16 +1,14 @@
 """Plain tables that fit the terminal. Rich's take longer to draw than the query takes to run."""
 
-import math
 import re
 import shutil
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 from itertools import zip_longest
 from typing import Any
 
 from rich.cells import cell_len, chop_cells
 
-from benchlens.plaintext import printable
+from benchlens.plaintext import cell_texts, is_numeric
 
 GAP = "  "
 NARROWEST = 8
@@ -20,31 +18,10 @@ def terminal_width() -> int:
     return shutil.get_terminal_size().columns
 
 
-def cell_texts(values: Sequence[Any]) -> list[str]:
-    """One column as text. Its numbers share their decimals, and a dash marks NULL."""
-    numbers = [v for v in values if isinstance(v, float) and math.isfinite(v)]
-    most = 2 if any(abs(number) >= 10 for number in numbers) else 3
-    decimals = next((d for d in range(most) if all(round(v, d) == v for v in numbers)), most)
-
-    def text(value: Any) -> str:
-        if value is None:
-            return "-"
-        if isinstance(value, bool):
-            return "yes" if value else "no"
-        if isinstance(value, float):
-            # A small p-value must not read as zero.
-            return (
-                f"{value:.0e}" if value and not round(value, decimals) else f"{value:.{decimals}f}"
-            )
-        return re.sub(r"[\t\n]", " ", printable(str(value)))
-
-    return [text(value) for value in values]
-
-
 def table_lines(names: Sequence[str], columns: Sequence[Sequence[Any]]) -> list[str]:
     """The lines of a table. Headers, then text, wrap to fit; numbers are never broken."""
     headers, texts = cell_texts(names), [cell_texts(column) for column in columns]
-    numeric = [any(type(v) in (int, float, Decimal) for v in column) for column in columns]
+    numeric = list(map(is_numeric, columns))
     content = [max(map(cell_len, column), default=1) for column in texts]
     widths = [max(width, cell_len(header)) for width, header in zip(content, headers, strict=True)]
     words = [max(map(cell_len, _words(header)), default=1) for header in headers]

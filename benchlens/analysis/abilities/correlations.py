@@ -75,6 +75,7 @@ def correlation_tables(evidence: Evidence) -> Tables:
             "n_placed": len(evidence.placed),
             "n_resamples": len(evidence.resampled),
             "interval_level": 1 - settings.alpha,
+            "firm_level": settings.firm,
             "adjusted_for": " and ".join(covariates) or None,
             "general_factor_share": shares.get("general"),
             "first_component_share": shares.get("first"),

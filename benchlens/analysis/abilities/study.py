@@ -16,7 +16,7 @@ TABLES = {
     "cohorts": columns(
         text="cohort adjusted_for reason",
         whole="n_models n_families n_benchmarks n_placed n_resamples",
-        real="interval_level general_factor_share first_component_share",
+        real="interval_level firm_level general_factor_share first_component_share",
     ),
     "correlations": columns(
         text="cohort benchmark_a benchmark_b strength reason",

@@ -13,7 +13,7 @@ COHORT = "<10B"  # the models that the abilities paper studied
 
 @command(Group.DATA, "demo")
 def demo(workspace: WorkspaceOption = None) -> None:
-    """Build the built-in studies, print what they show, and write the charts."""
+    """Build the built-in studies, print what they show, and write the charts and the report."""
     from benchlens_cli.building import build_workspace
 
     build_workspace(Workspace.locate(workspace))
@@ -63,6 +63,7 @@ def _print_abilities(warehouse: Warehouse) -> None:
 
 def _write_charts(warehouse: Warehouse) -> None:
     from benchlens.charts.save import FORMATS, save_chart
+    from benchlens.report.page import write_report
     from benchlens.views import ability_charts as draw
 
     folder = warehouse.workspace.root / "charts"
@@ -76,4 +77,6 @@ def _write_charts(warehouse: Warehouse) -> None:
     for name, chart in charts.items():
         for suffix in FORMATS:
             save_chart(chart, folder / f"{name}{suffix}")
-    note(f"\nCharts: {folder}\nNext: benchlens --help")
+    report = warehouse.workspace.root / "report.html"
+    write_report(warehouse, DEFAULT_STUDY, report)
+    note(f"\nReport: {report}\nCharts: {folder}")

@@ -34,6 +34,9 @@ models:
       - name: interval_level
         data_type: double
         description: The coverage of its intervals and rank ranges, 0.95 by default.
+      - name: firm_level
+        data_type: double
+        description: The confidence or support below which a finding is tentative, 0.9 by default.
       - name: adjusted_for
         data_type: varchar
         description: What spearman_adjusted holds equal in this cohort. Size and type are used where they vary and are known for half of the models.

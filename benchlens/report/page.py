@@ -1,0 +1,53 @@
+"""Put the sections of a report together as HTML."""
+
+import base64
+import gzip
+import json
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from benchlens.charts.save import chart_library
+from benchlens.plaintext import printable
+from benchlens.report import abilities, rankings
+from benchlens.views.abilities import cohort_sizes
+from benchlens.workspace.layout import replacing
+from benchlens.workspace.warehouse import Warehouse
+
+SIZES = ("models", "benchmarks", "scores", "questions", "responses")
+SECTIONS = (abilities.abilities, abilities.cohorts, rankings.leaderboard)
+
+
+def write_report(warehouse: Warehouse, study: str, path: Path) -> None:
+    """Write the report on `study`. It needs no network and no other file."""
+    sections = [section for make in SECTIONS if (section := make(warehouse, study))]
+    templates = Environment(
+        loader=FileSystemLoader(Path(__file__).parent / "assets"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+    )
+    templates.filters["packed"] = _packed
+    (about,) = warehouse.rows("from dim_studies where study = ?", study)
+    page = templates.get_template("report.html").render(
+        about=about,
+        sizes=" · ".join(
+            f"{about[f'n_{what}']:,} {what}" for what in SIZES if about.get(f"n_{what}")
+        ),
+        cohorts=cohort_sizes(warehouse, study),
+        sections=sections,
+        library=chart_library(),
+        version=version("benchlens"),
+    )
+    with replacing(path) as draft:
+        draft.write_text(page, encoding="utf-8")
+
+
+def _packed(value: Any) -> str:
+    """Compressed JSON: a tenth of the size, and with no character that HTML gives a meaning to."""
+    text = json.dumps(value, separators=(",", ":"), allow_nan=False)
+    return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
