@@ -1,0 +1,102 @@
+"""Draw the audit's sets of questions, and compare their leaderboards with the reference."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.stats import kendalltau, rankdata
+
+MODELS_AT_ONCE, SETS_AT_ONCE = 512, 256
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """One value for each set of questions; NaN where a set cannot rank the models."""
+
+    spearman: np.ndarray
+    kendall: np.ndarray
+    rank_change: np.ndarray
+    rank_std: np.ndarray
+
+
+def draw_stages(
+    topics: np.ndarray,
+    groups: np.ndarray,
+    levels: np.ndarray,
+    quotas: np.ndarray,
+    rng: np.random.Generator,
+) -> np.ndarray:
+    """Three nested sets, as rows of a mask: `diversity`, `dr` and `ddr`.
+
+    The first has `quotas[t]` questions of topic t, or all that it has. The second keeps one of each
+    group. The third keeps, within a topic, equally many of each level that is left in it.
+    A question whose topic is negative is in none.
+    """
+    masks = np.zeros((3, len(topics)), bool)
+    rows = np.flatnonzero(topics >= 0)
+    masks[0, rows := _sample(rows, topics, quotas[topics], rng)] = True
+    masks[1, rows := _sample(rows, groups, np.ones_like(groups), rng)] = True
+
+    rows, width = rows[levels[rows] >= 0], levels.max() + 1
+    cells = topics * width + levels
+    counts = np.bincount(cells[rows], minlength=len(quotas) * width).reshape(-1, width)
+    fewest = np.where(counts > 0, counts, len(topics)).min(axis=1)
+    masks[2, _sample(rows, cells, fewest[topics], rng)] = True
+    return masks
+
+
+def _sample(
+    rows: np.ndarray, cells: np.ndarray, quota: np.ndarray, rng: np.random.Generator
+) -> np.ndarray:
+    """A random `quota` of the `rows` in each cell."""
+    rows = rows[np.argsort(cells[rows] + rng.random(len(rows)))]
+    place = np.arange(len(rows)) - np.searchsorted(cells[rows], cells[rows])
+    return rows[place < quota[rows]]
+
+
+def random_subsets(pools: np.ndarray, sizes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """For each row of the mask `pools`, so many of its questions at random."""
+    subsets = np.zeros(pools.shape, bool)
+    for subset, pool, size in zip(subsets, pools, sizes, strict=True):
+        subset[rng.choice(np.flatnonzero(pool), size, replace=False, shuffle=False)] = True
+    return subsets
+
+
+def mean_scores(responses: np.ndarray, sets: np.ndarray) -> np.ndarray:
+    """Sets × models: each model's mean over the questions of a set that it answered."""
+    means = np.empty((len(sets), len(responses)))
+    for model in range(0, len(responses), MODELS_AT_ONCE):
+        part = responses[model : model + MODELS_AT_ONCE].T
+        scores, answered = np.nan_to_num(part).astype(float), (~np.isnan(part)).astype(np.float32)
+        for start in range(0, len(sets), SETS_AT_ONCE):
+            chosen = sets[start : start + SETS_AT_ONCE]
+            with np.errstate(invalid="ignore"):
+                block = (chosen @ scores) / (chosen @ answered)
+            means[start : start + SETS_AT_ONCE, model : model + MODELS_AT_ONCE] = block
+    # Equal scores must tie, in whichever order their parts were added.
+    return means.round(9)
+
+
+def ranks(scores: np.ndarray) -> np.ndarray:
+    """Along the last axis, 1 for the best; ties share the average."""
+    return rankdata(-scores, axis=-1)
+
+
+def rank_correlation(reference: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """Spearman's ρ between `reference` and each row of `scores`."""
+    x, y = (ranks(values) - (len(reference) + 1) / 2 for values in (reference, scores))
+    with np.errstate(invalid="ignore"):
+        return np.clip(y @ x / np.sqrt((y * y).sum(axis=1) * (x @ x)), -1, 1)
+
+
+def agreement(reference: np.ndarray, scores: np.ndarray) -> Agreement:
+    """Compare the leaderboard of each row of `scores` with that of `reference`.
+
+    `rank_std` is the mean, over models, of the sample standard deviation of a model's two ranks.
+    """
+    change = np.abs(ranks(scores) - ranks(reference)).sum(axis=1)
+    return Agreement(
+        spearman=rank_correlation(reference, scores),
+        kendall=kendalltau(reference[None], scores, axis=1, method="asymptotic").statistic,
+        rank_change=change,
+        rank_std=change / (len(reference) * np.sqrt(2)),
+    )
