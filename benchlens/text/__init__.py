@@ -1,0 +1,1 @@
+"""Question text: embeddings, boilerplate, keywords and the judges of duplicates."""

@@ -1,0 +1,164 @@
+"""The local judge: are two questions one question reworded, on one concept, or different?
+
+Rules come first, and no score overrules them. Scores then see only the sentences that the two
+questions do not share, so that a common stem or passage makes nothing alike.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+import numpy as np
+
+from benchlens.settings.audit import Embedder
+from benchlens.text.embeddings import Embed, Entail
+from benchlens.text.marks import differ_in_negation
+from benchlens.text.question import Question, gist
+from benchlens.text.wording import FILLER, content_words, words
+
+IDENTICAL, REWORDED, SAME_CONCEPT, DIFFERENT = "identical", "reworded", "same_concept", "different"
+
+# Of cosine, mean log P(entailment) and largest log P(contradiction) over both orders, and 1.
+# A logistic regression on Quora Question Pairs; benchmarks/duplicates.py fits it again.
+WEIGHTS = np.array([7.64, 0.33, -0.16, -5.87])
+# Texts with this share of their words in common, in order, have one frame.
+SAME_FRAME = 0.7
+# Function words, but for those that change a question when one takes the place of another.
+INERT = FILLER - {"when", "where", "why", "who", "all", "some", "and", "or", "from", "he", "she"}
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """`difference` names what keeps the two from being one question."""
+
+    kind: str
+    difference: str | None = None
+
+
+@dataclass(frozen=True)
+class LocalJudge:
+    embed: Embed
+    entail: Entail | None
+    limits: Embedder
+    boilerplate: frozenset[str] = frozenset()
+
+    def __call__(
+        self, pairs: Sequence[tuple[Question, Question]], similarity: np.ndarray
+    ) -> list[Ruling]:
+        """Rule on `pairs`, whose cosine with stems and choices whole is `similarity`."""
+        own = [self._own_parts(*pair) for pair in pairs]
+        differences = [difference(*pair, *parts) for pair, parts in zip(pairs, own, strict=True)]
+        still_open = [i for i, found in enumerate(differences) if found is None and any(own[i])]
+        for i, same in zip(
+            still_open, self._paraphrases([own[i] for i in still_open]), strict=True
+        ):
+            # Cosine alone is too little to overlook that each has words which the other lacks.
+            one, other = (set(words(part)) - INERT for part in own[i])
+            is_backed = self.entail or all(q.key for q in pairs[i]) or one <= other or other <= one
+            differences[i] = None if same and is_backed else "wording"
+
+        near = np.flatnonzero(similarity >= self.limits.same_concept_similarity).tolist()
+        least = self.limits.same_concept_overlap
+        near = [i for i in near if differences[i] and _overlap(*pairs[i]) >= least]
+        cosines = self.cosines([_telling_parts(*pairs[i], *own[i]) for i in near])
+        related = dict(zip(near, cosines >= self.limits.same_concept_similarity, strict=True))
+        return [
+            Ruling(
+                REWORDED if found is None else SAME_CONCEPT if related.get(i) else DIFFERENT, found
+            )
+            for i, found in enumerate(differences)
+        ]
+
+    def cosines(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+        vectors = self.embed([text for pair in pairs for text in pair])
+        return np.einsum("ij,ij->i", vectors[0::2], vectors[1::2], dtype=float)
+
+    def evidence(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+        """The columns that `WEIGHTS` weighs. Needs the entailment model."""
+        assert self.entail
+        both = self.entail([order for a, b in pairs for order in ((a, b), (b, a))])
+        entails, contradicts = both.reshape(-1, 2, 2).T
+        columns = self.cosines(pairs), entails.mean(0), contradicts.max(0), np.ones(len(pairs))
+        return np.column_stack(columns)
+
+    def scores(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+        """How surely two texts ask the same: a probability with entailment, else the cosine."""
+        if self.entail is None:
+            return self.cosines(pairs)
+        return 1 / (1 + np.exp(-self.evidence(pairs) @ WEIGHTS))
+
+    def _paraphrases(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+        limits = self.limits
+        passes = self.cosines(pairs) >= limits.candidate_similarity
+        # One frame with other words in it is how templates make different questions, and scores
+        # hardly notice. Only near synonyms pass, and only if entailment can rule out opposites.
+        for i in np.flatnonzero(passes).tolist():
+            if swaps := swapped_words(*pairs[i]):
+                passes[i] = self.entail and self.cosines(swaps).min() >= limits.synonym_similarity
+        least = limits.reworded_probability if self.entail else limits.reworded_similarity
+        passes[passes] = self.scores([pairs[i] for i in np.flatnonzero(passes).tolist()]) >= least
+        return passes
+
+    def _own_parts(self, first: Question, second: Question) -> tuple[str, str]:
+        """What each stem says that the other does not. Added boilerplate says nothing."""
+        one = [sentence for sentence in first.sentences if sentence not in second.sentences]
+        other = [sentence for sentence in second.sentences if sentence not in first.sentences]
+        parts = " ".join(one), " ".join(other)
+        only_added = not (one and other) and self.boilerplate.issuperset(one + other)
+        return ("", "") if only_added or words(parts[0]) == words(parts[1]) else parts
+
+
+def difference(first: Question, second: Question, one: str, other: str) -> str | None:
+    """What rules out that two questions are one, given the parts of their stems that differ."""
+    keys = [gist(question.key) for question in (first, second) if question.key]
+    same_key = len(keys) == 2 and keys[0] == keys[1]
+    # Rewording may move numbers about, but only an equal answer shows that no meaning moved too.
+    if sorted(first.marks) != sorted(second.marks) or (
+        first.marks != second.marks and not same_key
+    ):
+        return "number or symbol"
+    if differ_in_negation(first.stem, second.stem):
+        return "negation"
+    if not (first.options <= second.options or second.options <= first.options):
+        return "choices"
+    if len(keys) == 2 and not same_key:
+        return "key"
+    if bool(first.choices) != bool(second.choices) and not same_key:
+        return "choices"
+    return "added text" if bool(one) != bool(other) else None
+
+
+def swapped_words(first: str, second: str) -> list[tuple[str, str]]:
+    """The content words that differ between two texts with one frame, place by place."""
+    one, other = words(first), words(second)
+    matcher = SequenceMatcher(None, one, other, autojunk=False)
+    if _frame(one) == _frame(other):
+        return [(a, b) for a, b in zip(one, other, strict=True) if a != b and a not in INERT]
+    if matcher.ratio() < SAME_FRAME:
+        return []
+    swaps = []
+    for _, i, i_end, j, j_end in matcher.get_opcodes():
+        lost = [word for word in one[i:i_end] if word not in INERT and word not in other]
+        gained = [word for word in other[j:j_end] if word not in INERT and word not in one]
+        if lost and gained:
+            swaps.append((" ".join(lost), " ".join(gained)))
+    return swaps
+
+
+def _frame(text: list[str]) -> list[bool]:
+    return [word in INERT for word in text]
+
+
+def _overlap(first: Question, second: Question) -> float:
+    """The share of their content words that two questions have in common."""
+    one, other = (set(content_words(question.text)) for question in (first, second))
+    return 2 * len(one & other) / max(len(one) + len(other), 1)
+
+
+def _telling_parts(first: Question, second: Question, one: str, other: str) -> tuple[str, str]:
+    """The texts that show whether two questions are on one concept."""
+    if one and other:
+        return one, other
+    if first.choices and second.choices:
+        return first.choices_text, second.choices_text
+    return first.stem, second.stem

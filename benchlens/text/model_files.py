@@ -1,0 +1,66 @@
+"""Find a model's files: in a local folder, in the Hugging Face cache, or else on the hub."""
+
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+WEIGHTS = "model.safetensors"
+EXPORTS = ("onnx/model.onnx", "model.onnx")
+
+
+def read_config(folder: Path) -> dict[str, Any]:
+    return json.loads((folder / "config.json").read_bytes())
+
+
+def weights_file(folder: Path) -> Path:
+    """The file to run: a BERT model's own weights where they are there, else an ONNX export."""
+    names = [WEIGHTS, *EXPORTS] if _is_bert(folder) else EXPORTS
+    for name in names:
+        if (folder / name).is_file():
+            return folder / name
+    raise FileNotFoundError(f"it has no {' or '.join(names)}")
+
+
+def locate(model: str) -> Path:
+    """Return the folder of `model`, a path or a name on the hub. Only a new name is downloaded."""
+    folder = Path(model)
+    if folder.is_dir():
+        return folder
+    if folder.is_absolute() or model.startswith("."):
+        raise FileNotFoundError("there is no such folder")
+
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    cached = try_to_load_from_cache(model, "config.json")
+    if isinstance(cached, str):
+        with suppress(FileNotFoundError):
+            weights_file(Path(cached).parent)
+            return Path(cached).parent
+
+    from huggingface_hub.errors import EntryNotFoundError
+
+    folder = Path(hf_hub_download(model, "config.json")).parent
+    hf_hub_download(model, "tokenizer.json")
+    for optional in ("modules.json", "1_Pooling/config.json"):
+        with suppress(EntryNotFoundError):
+            hf_hub_download(model, optional)
+    # The weights come last, so that their presence means a whole download.
+    if _is_bert(folder):
+        with suppress(EntryNotFoundError):
+            hf_hub_download(model, WEIGHTS)
+            return folder
+    hf_hub_download(model, EXPORTS[0])
+    return folder
+
+
+def _is_bert(folder: Path) -> bool:
+    """Whether the model has the layers that `bert.encoder_graph` builds."""
+    config = read_config(folder)
+    return (
+        config.get("model_type") in ("bert", "roberta", "xlm-roberta")
+        and config.get("hidden_act", "gelu") == "gelu"
+        and config.get("position_embedding_type", "absolute") == "absolute"
+    )
