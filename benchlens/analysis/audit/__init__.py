@@ -1,0 +1,1 @@
+"""The question audit: topics, duplicates, difficulty, and their effect on the leaderboard."""

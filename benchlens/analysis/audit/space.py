@@ -1,0 +1,90 @@
+"""Place a study's questions in one space, so that its benchmarks can be compared."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from benchlens.settings.audit import AuditSettings, Embedder
+from benchlens.text.embeddings import Embed, Entail, embedder, entailer, normalise
+from benchlens.text.language import foreign_share, is_foreign
+from benchlens.text.question import Question
+from benchlens.text.wording import boilerplate, without
+from benchlens.workspace.layout import Workspace
+
+CACHE_VARIABLE = "BENCHLENS_VECTORS"
+
+
+@dataclass(frozen=True)
+class Models:
+    """The embedder that a study gets. `name` is its table in the settings."""
+
+    name: str
+    limits: Embedder
+    embed: Embed
+    entail: Entail | None
+
+    def remedy(self, setting: str) -> str:
+        return (
+            "build again with huggingface.co in reach, or name a folder that holds it as "
+            f"`{setting}` under [audit.{self.name}] in settings.toml"
+        )
+
+
+@dataclass(frozen=True)
+class Space:
+    """One entry for each question. `is_legible` is false where the embedder lacks its language."""
+
+    stems: list[str]
+    vectors: np.ndarray
+    is_legible: np.ndarray
+    boilerplate: frozenset[str]
+
+
+def choose_models(
+    settings: AuditSettings, table: pl.DataFrame, questions: list[Question]
+) -> Models:
+    name = "words" if table["is_simulated"].any() else settings.embedder
+    if name == "auto":
+        texts = table.select("benchmark", text=pl.Series([q.text for q in questions]))
+        shares = (foreign_share(part["text"].to_list()) for _, part in texts.group_by("benchmark"))
+        name = "multilingual" if max(shares) > settings.max_foreign_share else "english"
+    limits: Embedder = getattr(settings, name)
+    workspace = Workspace.locate()
+    cache = Path(os.environ.get(CACHE_VARIABLE) or workspace.derived / "vectors")
+
+    def located(model: str) -> str:
+        folder = workspace.root / Path(model).expanduser()
+        return str(folder) if model != "words" and (folder.is_dir() or model[0] in ".~") else model
+
+    embed = embedder(located(limits.model), settings.max_tokens, cache)
+    if not limits.entailment_model:
+        return Models(name, limits, embed, None)
+    entail = entailer(located(limits.entailment_model), settings.max_tokens, cache)
+    return Models(name, limits, embed, entail)
+
+
+def embed_questions(
+    settings: AuditSettings, models: Models, table: pl.DataFrame, questions: list[Question]
+) -> Space:
+    """A question's vector is that of its stem, without boilerplate, plus that of its choices."""
+    shared = {
+        benchmark: boilerplate(part["question"], settings.boilerplate_questions)
+        for (benchmark,), part in table.group_by("benchmark")
+    }
+    stems = [
+        " ".join(without(question.stem, shared[benchmark]))
+        for benchmark, question in zip(table["benchmark"], questions, strict=True)
+    ]
+    vectors = models.embed(stems)
+    with_choices = [row for row, question in enumerate(questions) if question.choices]
+    if with_choices and settings.choices_weight:
+        choices = models.embed([questions[row].choices_text for row in with_choices])
+        for row, vector in zip(with_choices, choices, strict=True):
+            vectors[row] += settings.choices_weight * vector
+    is_legible = [models.name != "english" or not is_foreign(q.text) for q in questions]
+    return Space(
+        stems, normalise(vectors), np.array(is_legible), frozenset().union(*shared.values())
+    )
