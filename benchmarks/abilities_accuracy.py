@@ -45,7 +45,7 @@ def main() -> None:
             rng.permutation(study.abilities),
         )
         recovered.append(adjusted_rand_score(study.abilities, clusters) == 1)
-        fits.append(taxonomy_fit(clusters, labels, 999, rng)[1] <= 0.05)
+        fits.append(taxonomy_fit(clusters, labels, rho, 999, rng)[1] <= 0.05)
         distinct.append(distinctness(rho, labels == 0, 999, rng)[1] <= 0.05)
     print(f"Five planted abilities recovered exactly: {np.mean(recovered):.1%}")
     print(f"Shuffled labels significant: fit {np.mean(fits):.1%}, distinct {np.mean(distinct):.1%}")

@@ -33,14 +33,22 @@ def adjusted_rand(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 
 def taxonomy_fit(
-    clusters: np.ndarray, abilities: np.ndarray, count: int, rng: np.random.Generator
+    clusters: np.ndarray,
+    abilities: np.ndarray,
+    rho: np.ndarray,
+    count: int,
+    rng: np.random.Generator,
 ) -> tuple[float, float]:
     """The adjusted Rand index and its p-value. NaN unless the abilities both join and divide."""
     if not 1 < len(np.unique(abilities)) < len(abilities):
         return np.nan, np.nan
-    (observed,) = adjusted_rand(clusters, abilities)
-    shuffled = adjusted_rand(clusters, shuffles(abilities, count, rng))
-    return float(observed), float(p_value(observed, shuffled))
+    labels = np.vstack([abilities, shuffles(abilities, count, rng)])
+    fit = adjusted_rand(clusters, labels)
+    # The index takes few values, and its ties would halve the test's level. Of equally good fits,
+    # the one with the higher correlations within abilities is the better.
+    within = sum(((labels == k) @ rho * (labels == k)).sum(axis=1) for k in np.unique(abilities))
+    merit = fit + (fit > 0) * 1e-5 * within / rho.size
+    return float(fit[0]), float(p_value(merit[0], merit[1:]))
 
 
 def distinctness(

@@ -94,12 +94,12 @@ def test_shuffled_labels_are_significant_one_time_in_twenty():
     study = simulate_scores(rng, np.full(40, 2), 5, 6)
     rho = spearman_matrix(study.scores).rho
     clusters = grow_trees(rho, 0.7)["average"].clusters
-    assert taxonomy_fit(clusters, study.abilities, 199, rng)[1] == 1 / 200
+    assert taxonomy_fit(clusters, study.abilities, rho, 199, rng)[1] == 1 / 200
     assert distinctness(rho, study.abilities == 0, 199, rng)[1] == 1 / 200
     shuffled = [rng.permutation(study.abilities) for _ in range(1000)]
-    fits = [taxonomy_fit(clusters, labels, 199, rng)[1] <= 0.05 for labels in shuffled]
+    fits = [taxonomy_fit(clusters, labels, rho, 199, rng)[1] <= 0.05 for labels in shuffled]
     distinct = [distinctness(rho, labels == 0, 199, rng)[1] <= 0.05 for labels in shuffled]
-    assert 0.025 <= np.mean(fits) <= 0.07
+    assert 0.03 <= np.mean(fits) <= 0.07
     assert 0.03 <= np.mean(distinct) <= 0.07
 
 

@@ -115,7 +115,8 @@ def _summary(evidence: Evidence, linkage: str) -> Row:
         labels = evidence.in_tree.benchmarks[level]
         used = evidence.in_tree.one_of_each_whole() & labels.is_not_null().to_numpy()
         codes = labels.filter(used).rank("dense").to_numpy().astype(np.intp)
-        fit = taxonomy_fit(tree.clusters[used], codes, evidence.settings.resamples, evidence.rng())
+        rho, count = evidence.rho[np.ix_(used, used)], evidence.settings.resamples
+        fit = taxonomy_fit(tree.clusters[used], codes, rho, count, evidence.rng())
         row[f"{level}_fit"], row[f"{level}_fit_p"] = fit
     if np.isnan([row[f"{level}_fit"] for level in LEVELS]).any():
         row["reason"] = "a fit needs two abilities, and two placed benchmarks in one of them"
