@@ -37,7 +37,7 @@ def main() -> None:
         print(f"  {count} families:", ", ".join(f"{share:.1%}" for share in shares))
 
     recovered, fits, distinct = [], [], []
-    for _ in range(1000):
+    for _ in range(5000):
         study = simulate_scores(rng, rng.integers(1, 5, 40), 5, 6, missing=0.1)
         rho = spearman_matrix(study.scores).rho
         clusters, labels = (
