@@ -23,7 +23,7 @@ def pair_scatter(points: pl.DataFrame, x_title: str, y_title: str) -> Chart:
             align=alt.expr("datum.side > 0 ? 'left' : 'right'"),
             dx=alt.expr("7 * datum.side"),
         )
-        .encode("x:Q", "y:Q", text="label:N")
+        .encode(x="x:Q", y="y:Q", text="label:N")
     )
     return alt.layer(dots, names).properties(width=SIDE, height=SIDE)
 
