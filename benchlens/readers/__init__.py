@@ -1,0 +1,126 @@
+"""Read users' files. There is one module a format, and each fills a `Source`."""
+
+import os
+import struct
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
+
+import msgspec
+import polars as pl
+import pyarrow as pa
+
+from benchlens.errors import BenchlensError
+from benchlens.readers import (
+    every_eval_ever,
+    helm,
+    inspect_ai,
+    lighteval,
+    lm_eval,
+    lm_eval_samples,
+    opencompass,
+    tables,
+)
+from benchlens.readers.files import BrokenFileError, File, SkippedError, UnrecognisedError, shown
+from benchlens.readers.records import Options, Reading, Source
+
+# Each has FORMAT, recognises(file) and read(file, source). The first to recognise a file reads it.
+READERS: list[Any] = [
+    inspect_ai,
+    every_eval_ever,
+    lighteval,
+    lm_eval,
+    lm_eval_samples,
+    helm,
+    opencompass,
+    tables,
+]
+# What reading a log raises when a field is missing or is not of the type that its tool writes.
+MALFORMED = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError)
+DAMAGED = (pl.exceptions.PolarsError, pa.ArrowException, BadZipFile, zlib.error, struct.error)
+
+
+def find_files(paths: Sequence[Path], exclude: Sequence[str] = ()) -> Iterator[Path]:
+    """Every file at or below `paths`, once however many links lead to it."""
+    seen: set[Path] = set()
+
+    def below(path: Path) -> Iterator[Path]:
+        real = path.resolve()
+        if real in seen or any(path.match(pattern) for pattern in exclude):
+            return
+        seen.add(real)
+        if path.is_file():
+            yield path
+        elif path.is_dir() and not (path / "raw" / "format.json").exists():  # not a workspace
+            # lm-eval's folders for adapters can start with two dots, and are not hidden ones.
+            visible = (p for p in path.iterdir() if p.name[0] != "." or p.name.startswith(".."))
+            for inner in sorted(visible, key=lambda p: (p.is_symlink(), p.name)):
+                if not inner.name.startswith(("~$", "__MACOSX")):
+                    yield from below(inner)
+
+    for path in paths:
+        if not (path.is_file() or path.is_dir()):
+            raise BenchlensError(f"There is no file or folder {shown(path)}.")
+        yield from below(Path(os.path.abspath(path)))  # noqa: PTH100 (a link keeps its name)
+
+
+def read_file(path: Path, options: Options, memory: dict[Any, Any] | None = None) -> Source:
+    """What one file holds. Raises SkippedError if that is nothing."""
+    file = File(path, options, {} if memory is None else memory)
+    if not file.head.strip():
+        raise UnrecognisedError("it is empty")
+    source = Source(path, "input")
+    try:
+        reader = next(reader for reader in READERS if reader.recognises(file))
+        source.format = reader.FORMAT
+        reader.read(file, source)
+        # Only what has the types of the store may enter it.
+        source.readings = msgspec.convert(msgspec.to_builtins(source.readings), list[Reading])
+    except DAMAGED as error:
+        raise BrokenFileError(path, f"is damaged ({str(error).partition(chr(10))[0]})") from None
+    except MALFORMED as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)
+        raise BrokenFileError(path, f"is not a sound {source.format} file: {cause}") from None
+    if not source.readings and not source.listed:
+        raise SkippedError(source.notes[0] if source.notes else "it holds no scores")
+    if reader is not tables:
+        _rename(source, options)
+    if not all(reading.model.strip() and reading.benchmark.strip() for reading in source.readings):
+        raise BrokenFileError(path, "has no name for a model or a benchmark")
+    return source
+
+
+def _rename(source: Source, options: Options) -> None:
+    for kind in ("model", "benchmark"):
+        if name := getattr(options, kind):
+            if len({getattr(reading, kind) for reading in source.readings}) > 1:
+                raise BrokenFileError(source.path, f"has several {kind}s, so --{kind} names none")
+            for reading in source.readings:
+                setattr(reading, kind, name)
+
+
+def read_files(
+    paths: Sequence[Path], files: Iterable[Path], options: Options, skipped: dict[Path, str]
+) -> Iterator[Source]:
+    """Read `files`, which were found at `paths`, and note in `skipped` those that hold nothing."""
+    named = {path.resolve() for path in paths}
+    memory: dict[Any, Any] = {}
+    for path in files:
+        try:
+            yield read_file(path, options, memory)
+        except SkippedError as reason:
+            if isinstance(reason, UnrecognisedError) and path.resolve() in named:
+                raise BrokenFileError(path, f"cannot be imported: {reason}") from None
+            skipped[path] = str(reason)
+
+
+def read_responses(path: Path, options: Options | None = None) -> pl.DataFrame:
+    """The responses in a file or folder: model, benchmark, item_id, score and prediction.
+
+    They are what importing it as a study of its own would give.
+    """
+    from benchlens.workspace.importing import responses_in
+
+    return responses_in(Path(path), options or Options())

@@ -1,0 +1,173 @@
+"""lighteval's results, and its details as Parquet."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import pyarrow.parquet as pq
+from msgspec.structs import replace
+
+from benchlens.readers.files import TIMESTAMP, File, beside, run_time
+from benchlens.readers.records import (
+    Question,
+    Reading,
+    Response,
+    Source,
+    as_letter,
+    digest,
+    letter,
+    number,
+    response_score,
+)
+from benchlens.readers.vocabulary import (
+    metric_name,
+    model_name,
+    share_unit,
+    split_task,
+    variant_of,
+)
+
+FORMAT = "lighteval"
+NESTED = ("doc", "metric", "model_response")
+FLAT = ("example", "metrics", "choices", "gold", "gold_index", "predictions")
+# The subsets of these are benchmarks of their own.
+COLLECTIONS = ("arc", "gpqa", "glue", "super_glue", "truthfulqa", "lambada", "lcb", "bigbench")
+
+
+def recognises(file: File) -> bool:
+    if file.head.startswith(b"PAR1"):
+        names = set(pq.read_schema(file.path).names)
+        return set(NESTED) <= names or {"example", "full_prompt", "metrics"} <= names
+    return {"config_general", "results"} <= file.keys
+
+
+def read(file: File, source: Source) -> None:
+    if file.document is None:
+        _read_details(file.path, source)
+        return
+    for key, metrics in file.document["results"].items():
+        for metric, value in metrics.items() if key != "all" else ():
+            if not metric.endswith("_stderr") and number(value) is not None:
+                reading = _reading(file.document, file.path, key, metric)
+                stderr = None if ":_average" in key else number(metrics.get(f"{metric}_stderr"))
+                source.readings.append(replace(reading, score=float(value), stderr=stderr))
+
+
+def _reading(document: dict[str, Any], path: Path, key: str, metric: str) -> Reading:
+    general = document["config_general"]
+    config = general.get("model_config") or {}
+    config = config if isinstance(config, dict) else {}
+    variant = variant_of({"dtype": general.get("model_dtype")} | config)
+    variant |= {"commit": general["model_sha"]} if general.get("model_sha") else {}
+    # Checkpoints often share a name, and only the folder that they were written to differs.
+    variant["folder"] = _root(path, "results").name
+
+    *_, task, shots = key.split("|") if "|" in key else (key, "")
+    name, _, subset = task.partition(":")
+    names = split_task(task)
+    if subset == "_average":
+        names = {"benchmark": name, "is_rollup": name in COLLECTIONS}
+    elif subset and name not in COLLECTIONS:
+        names = {"benchmark": name, "part": subset, "task": task}
+
+    tasks = document.get("config_tasks") or {}
+    about = tasks.get(key) or tasks.get(key.rpartition("|")[0]) or {}
+    listed = about.get("metrics") or about.get("metric") or ()
+    higher = [
+        m.get("higher_is_better")
+        for m in listed
+        if isinstance(m, dict) and m.get("metric_name") == metric
+    ]
+    count, whole = about.get("effective_num_docs") or -1, about.get("original_num_docs") or -1
+    limit = general.get("max_samples") if subset != "_average" else None
+    version = (document.get("versions") or {}).get(key, about.get("version"))
+    return Reading(
+        model=model_name(general["model_name"], config.get("revision")),
+        **names,
+        score=None,
+        variant=variant,
+        metric=metric_name(metric),
+        unit=share_unit(metric),
+        higher_is_better=higher[0] if higher and isinstance(higher[0], bool) else None,
+        shots=int(shots) if shots.isdecimal() else None,
+        version=None if version is None else str(version),
+        n_questions=min(filter(None, (limit, max(count, 0))), default=None),
+        is_limited=bool(general.get("max_samples")) and not 0 < whole <= general["max_samples"],
+        run_at=run_time(path.name),
+    )
+
+
+def _root(path: Path, name: str) -> Path:
+    """The run's output folder, which holds the folder called `name`."""
+    return next((folder.parent for folder in path.parents if folder.name == name), path.parent)
+
+
+def _read_details(path: Path, source: Source) -> None:
+    stamp = found[0] if (found := TIMESTAMP.search(path.name)) else ""
+    written = path.stem.removeprefix("details_").removesuffix(f"_{stamp}")
+    root, owner = _root(path, "details"), path.parent.parent
+    model = (
+        owner.relative_to(root / "details")
+        if root / "details" in owner.parents
+        else Path(owner.name)
+    )
+    results = root / "results" / model / f"results_{stamp}.json"
+    document = beside(results)
+    if document is None:
+        source.notes.append(f"its results file was not found, so the model is {str(model)!r}")
+        document = {"config_general": {"model_name": model.as_posix()}, "results": {}}
+    # Windows cannot keep the | and : of a task's key in a file's name.
+    keys = {re.sub(r"[\W_]", "", key): key for key in document["results"]}
+    key = keys.get(re.sub(r"[\W_]", "", written), written)
+
+    like = _reading(document, results, key, "")
+    prefix = f"{like.part}/" if like.part else ""
+    parquet = pq.ParquetFile(path)
+    columns = [name for name in parquet.schema_arrow.names if name in NESTED + FLAT]
+    responses: dict[str, list[Response]] = {}
+    for batch in parquet.iter_batches(256, columns=columns):
+        for row in batch.to_pylist():
+            question, said = _response(row, prefix)
+            scores = row.get("metric") or row.get("metrics") or {}
+            if isinstance(scores, str):  # some releases write a dictionary as its text
+                pairs = re.findall(r"'([^']+)': (?:np\.\w+\()?(\d+\.?\d*)", scores)
+                scores = {metric: float(value) for metric, value in pairs}
+            for metric, value in scores.items():
+                score = response_score(value)
+                # Under another normalisation than the plain one, the likeliest is not the answer.
+                fits = not question.choices or (said == question.answer) == (score == 1)
+                responses.setdefault(metric, []).append((question, score, said if fits else None))
+    for metric, rows in responses.items():
+        source.add_responses(_reading(document, results, key, metric), rows)
+
+
+def _response(row: dict[str, Any], prefix: str) -> tuple[Question, str | None]:
+    doc, reply = row.get("doc") or row, row.get("model_response") or {}
+    text = (doc.get("query") or doc.get("example") or "").strip() or None
+    options = [str(choice).strip() for choice in _listed(doc.get("choices"))]
+    gold = [place for place in _listed(doc.get("gold_index")) if isinstance(place, int)]
+    choices = options if len(options) > max(1, len(gold)) else None
+    if gold and 0 <= gold[0] < len(options):
+        answer = letter(gold[0]) if choices else options[gold[0]]
+    else:
+        answer = as_letter(_listed(doc.get("gold")), None)
+
+    replies = (
+        reply.get("text_post_processed") or reply.get("text") or _listed(row.get("predictions"))
+    )
+    odds = reply.get("logprobs") or [r[0] for r in replies if isinstance(r, list) and r]
+    if choices and len(odds) >= len(choices) and all(isinstance(o, float) for o in odds):
+        said = letter(max(range(len(choices)), key=odds.__getitem__))
+    else:
+        said = (
+            as_letter(replies[0][:500], choices)
+            if replies and isinstance(replies[0], str)
+            else None
+        )
+    # Rows are shuffled, and before 0.11 have no id.
+    key = doc.get("id") or digest([text, options])[:12]
+    return Question(f"{prefix}{key}", text, choices, answer), said
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value] if isinstance(value, int) else []

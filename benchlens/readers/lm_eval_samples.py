@@ -1,0 +1,213 @@
+"""lm-evaluation-harness: the samples of 0.4, and the write-out files of 0.3."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from benchlens.readers.documents import question_in, text_of
+from benchlens.readers.files import (
+    TIMESTAMP,
+    BrokenFileError,
+    File,
+    beside,
+    parse_json,
+    run_time,
+)
+from benchlens.readers.lm_eval import Run, is_results
+from benchlens.readers.records import Question, Response, Source, as_letter, letter, response_score
+
+FORMAT = "lm-eval"
+NOT_METRICS = re.compile(
+    r"doc|doc_id|target|arguments|resps|filtered_resps|filter|metrics|\w+_hash|truth|"
+    r"(prompt|logit)_\d+"
+)
+MAX_PREDICTION = 500  # characters of a free-text answer that are kept
+# A question, and the length of each continuation if the model's answer is the likeliest one.
+Known = tuple[Question, list[int] | None]
+
+
+def recognises(file: File) -> bool:
+    keys = file.first_record.keys()
+    return "doc_id" in keys and bool(keys & {"filtered_resps", "resps", "prompt_0", "doc_hash"})
+
+
+def read(file: File, source: Source) -> None:
+    run, task = _run_of(file)
+    if not run.results:
+        source.notes.append(f"no results file is beside it, so the model is {run.model.model!r}")
+    is_part = run.reading(task, "", None).part is not None
+    prefix = f"{task}/" if is_part else ""
+    if "prompt_0" in file.first_record:
+        found = _write_out(file, prefix)
+    else:
+        found = _samples(file, run, task, prefix)
+    for (metric, method), responses in found.items():
+        source.add_responses(run.reading(task, metric, method), responses)
+    if not source.readings:
+        source.notes.append("its metrics have no score from 0 to 1 for each question")
+
+
+def _run_of(file: File) -> tuple[Run, str]:
+    """The run that the samples belong to, and their task."""
+    path = file.path
+    stamp = TIMESTAMP.search(path.name)
+    name = path.stem.replace(stamp[0], "") if stamp else path.stem
+    task = re.sub(r"^samples_|_write_out_info$|(?<=[a-z])Logs$", "", name).strip("_")
+    if (key := ("runs", path.parent, stamp and stamp[0])) not in file.memory:
+        file.memory[key] = list(_runs_beside(path, stamp[0] if stamp else ""))
+    # 0.4.2 puts the model's arguments before the task's name.
+    fits = [(t, run) for run in file.memory[key] for t in run.results if task == t]
+    fits = fits or [(t, r) for r in file.memory[key] for t in r.results if task.endswith(f"_{t}")]
+    if fits:
+        task = max((name for name, _ in fits), key=len)
+        runs = [run for name, run in fits if name == task]
+        if len(runs) > 1:
+            raise BrokenFileError(path, "several results files are beside it; keep one a folder")
+        return runs[0], task
+    if "pretrained__" in task or "model__" in task:
+        raise BrokenFileError(path, "its results file is not beside it, so its task is unknown")
+    alone = {"model_name": path.parent.name.replace("__", "/"), "date": run_time(path.name)}
+    return Run(alone, path), task
+
+
+def _runs_beside(path: Path, stamp: str) -> Iterator[Run]:
+    others = [p for p in sorted(path.parent.glob("*.json")) if "write_out" not in p.name]
+    # A results file that was renamed has no time in its name.
+    timed = [other for other in others if stamp in other.name]
+    for other in timed or [other for other in others if not TIMESTAMP.search(other.name)]:
+        if other != path and is_results(document := beside(other)):
+            yield Run(document, other)
+
+
+def _samples(file: File, run: Run, task: str, prefix: str) -> dict[Any, list[Response]]:
+    """Each metric's and filter's responses."""
+    reported = [key.split(",") for key in run.results.get(task, ()) if "," in key]
+    first = file.first_record
+    metrics = [key for key in first if not NOT_METRICS.fullmatch(key)]
+    if first.get("metrics") or reported:
+        metrics = [*(first.get("metrics") or ()), *(key[0] for key in reported)]
+    metrics = [name for name in dict.fromkeys(metrics) if "_stderr" not in name]
+    filters = list(dict.fromkeys(key[1] for key in reported))
+
+    # Only these fields are parsed. A question is worked out once, however many models saw it.
+    fields: list[Any] = [("doc_id", int | str), ("doc_hash", Any, None), ("filter", Any, None)]
+    fields += [("filtered_resps", Any, None), ("target", Any, None)]
+    fields += [(name, msgspec.Raw, msgspec.Raw(b"null")) for name in ("doc", "arguments")]
+    slots = {f"metric{place}": name for place, name in enumerate(metrics)}
+    kind = msgspec.defstruct("Sample", [*fields, *((s, Any, None) for s in slots)], rename=slots)
+    known: dict[Any, Known] = file.memory.setdefault(("questions", prefix, task), {})
+
+    found: dict[Any, list[Response]] = {}
+    seen: Counter[Any] = Counter()
+    for sample in _decoded(file, kind):
+        key = (sample.doc_id, sample.doc_hash or bytes(sample.doc), str(sample.target))
+        if key not in known:
+            known[key] = _question(sample, prefix)
+        question, lengths = known[key]
+        method = sample.filter
+        if method is None:
+            # Before 0.4.7 each filter repeats all questions, in the order of the results.
+            turn = seen[sample.doc_id]
+            seen[sample.doc_id] += 1
+            method = filters[turn] if turn < len(filters) else turn and f"filter {turn + 1}"
+        for slot, metric in slots.items():
+            if (score := response_score(getattr(sample, slot))) is not None:
+                answer = _prediction(sample.filtered_resps, question, lengths, metric, score)
+                found.setdefault((metric, method), []).append((question, score, answer))
+    return found
+
+
+def _decoded(file: File, kind: Any) -> Iterator[Any]:
+    decode = msgspec.json.Decoder(kind).decode
+    if file.document is not None:
+        yield from (decode(msgspec.json.encode(record)) for record in file.document)
+        return
+    for place, line in file.lines():
+        try:
+            yield decode(line)
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+            # Written again, NaN becomes null. A line that is really broken is named here.
+            record = parse_json(line, file.path, place)
+            try:
+                yield decode(msgspec.json.encode(record))
+            except msgspec.ValidationError as error:
+                raise BrokenFileError(file.path, str(error), f"line {place}") from None
+
+
+def _question(sample: Any, prefix: str) -> Known:
+    row = msgspec.json.decode(sample.doc)
+    text, choices = question_in(row) if isinstance(row, dict) else (None, None)
+    answers, target, lengths = sample.filtered_resps or [], sample.target, None
+    if len(answers) > 1 and isinstance(answers[0], list):
+        requests = msgspec.json.decode(sample.arguments) or []
+        if isinstance(requests, dict):
+            requests = [list(request.values()) for request in requests.values()]
+        # Mutual information repeats each continuation without its context.
+        endings = [str(request[1]) for request in requests if request[0] != ""]
+        lengths = [len(ending.removeprefix(" ")) or 1 for ending in endings]
+        options = [ending.strip() for ending in endings]
+        if len(set(options)) == 1:  # the contexts differ instead, as in Winogrande
+            gold = str(row.get("answer"))
+            target = letter(int(gold) - 1) if gold.isdecimal() else None
+        elif str(target).isdecimal() and int(target) < len(options):
+            target = letter(int(target))
+        else:
+            target = as_letter(target, options)
+        is_label = all(len(option) < 4 for option in options) or len(set(options)) == 1
+        choices = choices if is_label and choices and len(choices) == len(options) else options
+    answer = as_letter(target, choices)
+    if answer and "\n#### " in answer:  # GSM8K's key follows its working
+        answer = answer.rpartition("#### ")[2]
+    subject = row.get("subject") or row.get("category") if isinstance(row, dict) else None
+    subject = subject if isinstance(subject, str) else None
+    return Question(f"{prefix}{sample.doc_id}", text, choices, answer, subject), lengths
+
+
+def _prediction(
+    answers: Any, question: Question, lengths: list[int] | None, metric: str, score: float
+) -> str | None:
+    if not answers:
+        return None
+    if lengths is None:
+        if not isinstance(answers[0], str) or answers[0] == "[invalid]":
+            return None
+        return as_letter(answers[0][:MAX_PREDICTION], question.choices)
+    if score == 1:
+        return question.answer
+    if metric == "acc_norm":
+        odds = [float(answer[0]) / n for answer, n in zip(answers, lengths, strict=False)]
+    else:
+        odds = [float(answer[0]) for answer in answers[: len(lengths)]]
+    chosen = letter(odds.index(max(odds))) if odds else None
+    # Another metric can choose by another rule, which shows when the likeliest choice is the key.
+    return chosen if chosen != question.answer and metric in ("acc", "acc_norm") else None
+
+
+def _write_out(file: File, prefix: str) -> dict[Any, list[Response]]:
+    found: dict[Any, list[Response]] = {}
+    for row in file.records():
+        # The examples of a few-shot prompt come before its last blank line.
+        prompts = [
+            (text_of(v) or "").rpartition("\n\n")[2] for k, v in row.items() if k[:7] == "prompt_"
+        ]
+        odds = [value for key, value in row.items() if key.startswith("logit_")]
+        text, choices, answer = prompts[0], None, as_letter(row.get("truth"), None)
+        chosen = as_letter(odds[0], None) if len(odds) == 1 and isinstance(odds[0], str) else None
+        if len(prompts) > 1:
+            stem = os.path.commonprefix(prompts).rpartition(" ")[0]  # noqa: RUF071
+            text, choices = stem or text, [prompt[len(stem) :].strip() for prompt in prompts]
+            answer = letter(int(answer)) if answer and answer.isdecimal() else answer
+            chosen = letter(odds.index(max(odds))) if odds else None
+        question = Question(f"{prefix}{row['doc_id']}", text, choices, answer)
+        for metric, value in row.items():
+            if not NOT_METRICS.fullmatch(metric):
+                written = {"True": "1", "False": "0"}.get(str(value), str(value))
+                score = float(written) if re.fullmatch(r"\d+\.?\d*", written) else None
+                said = chosen if metric == "acc" or not choices else None
+                found.setdefault((metric, None), []).append((question, score, said))
+    return found

@@ -1,0 +1,49 @@
+"""Plain tables of scores, responses or questions, in any of the usual containers."""
+
+import hashlib
+
+from benchlens.readers.files import File, UnrecognisedError
+from benchlens.readers.records import Source
+from benchlens.readers.tables import columns
+from benchlens.readers.tables.grids import tables_in
+from benchlens.readers.tables.layout import Layout
+from benchlens.readers.tables.questions import read_questions
+from benchlens.readers.tables.responses import read_responses
+from benchlens.readers.tables.scores import read_scores
+
+FORMAT = "table"
+
+
+def recognises(file: File) -> bool:
+    return True
+
+
+def read(file: File, source: Source) -> None:
+    reasons = []
+    for table in tables_in(file):
+        where = f"{table.title}: " if table.title else ""
+        try:
+            _read(Layout(table, file.options), source)
+            source.notes += [where + note for note in table.notes]
+        except UnrecognisedError as reason:
+            reasons.append(f"{where}{reason}")
+    if not source.readings and not source.listed:
+        raise UnrecognisedError(reasons[0] if reasons else "it holds no scores")
+    source.notes += [f"skipped {reason}" for reason in reasons]
+    with file.path.open("rb") as opened:
+        source.checksum = hashlib.file_digest(opened, "sha256").hexdigest()
+
+
+def _read(layout: Layout, source: Source) -> None:
+    roles, kind = layout.roles, layout.options.kind
+    is_scored = "score" in roles or any(columns.is_metric(layout.names[c]) for c in layout.free)
+    by_question = kind != "scores" and bool(roles.keys() & {"item_id", "question"})
+    if kind != "questions" and (layout.matrix_columns or (by_question and is_scored)):
+        read_responses(layout, source)
+    elif by_question and "question" in roles:
+        for benchmark, questions in read_questions(layout).items():
+            source.listed[benchmark] = source.add_questions(questions)
+    elif by_question:
+        raise UnrecognisedError("it has question ids, but no score and no question; see --column")
+    else:
+        source.readings += read_scores(layout)

@@ -1,0 +1,104 @@
+"""Read a table's cells as numbers, however people write them."""
+
+import math
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+MISSING = frozenset(
+    (
+        *("", "n/a", "na", "n.a.", "n.a", "n/d", "nd", "none", "null", "nil", "<na>", "\\n"),
+        *("?", "/", ".", "..", "...", "…", "tbd", "tba", "missing", "unknown", "not run", "oom"),
+        *("#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "pending", "nan"),
+    )
+)
+TRUTH = dict.fromkeys(("true", "yes", "correct", "right", "pass", "passed", "✓", "✔", "✅"), 1.0)
+TRUTH |= dict.fromkeys(("false", "no", "incorrect", "wrong", "fail", "failed", "✗", "❌"), 0.0)
+
+_NUMBER = re.compile(
+    r"(?P<sign>[-+]?)(?P<digits>\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|[\d.,]*\d\.?)"
+    r"(?P<power>e[-+]?\d+)? ?(?P<percent>%)?"
+    r"(?: ?(?:±|\+/?-|\\pm) ?(?P<error>[\d.,]*\d) ?(?P<late>%)?| ?[(\[][^()\[\]]*[)\]])?[*†‡^]*"
+)
+_GROUPED = {
+    ".": re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?"),
+    ",": re.compile(r"[1-9]\d{0,2}(\.\d{3})+(,\d*)?"),
+}
+_SIGNS = str.maketrans("−–％，", "--%,")
+
+
+class CellError(ValueError):
+    """Why a cell is not a number."""
+
+
+def clean(cell: str) -> str:
+    return " ".join(cell.lower().translate(_SIGNS).split()).strip("*_`$").removeprefix("'")
+
+
+def is_missing(cell: str | None) -> bool:
+    return cell is None or clean(cell) in MISSING or not cell.strip(" -–—−_")
+
+
+@lru_cache(maxsize=2**16)
+def _match(cell: str) -> re.Match[str] | None:
+    return _NUMBER.fullmatch(clean(cell))
+
+
+def is_number(cell: str | None) -> bool:
+    if cell is None:
+        return False
+    return _match(cell) is not None or clean(cell).lstrip("+-") in ("inf", "infinity", "∞")
+
+
+def is_percent(cell: str) -> bool:
+    found = _match(cell)
+    return found is not None and bool(found["percent"] or found["late"])
+
+
+def _readings(digits: str) -> dict[str, float]:
+    """The value of `digits` under each decimal mark with which they make sense."""
+    values = {}
+    for mark, other in (".,", ",."):
+        if _GROUPED[mark].fullmatch(digits) or (other not in digits and digits.count(mark) < 2):
+            values[mark] = float(re.sub(f"[{other} '’]", "", digits).replace(mark, "."))
+    return values
+
+
+def decimal_mark(cells: Iterable[str | None]) -> str | None:
+    """The decimal mark that the cells show, if they show one and only one."""
+    marks = set()
+    for cell in set(cells):
+        found = _match(cell) if cell else None
+        if found and len(values := _readings(found["digits"])) == 1:
+            marks |= set(values)
+    return marks.pop() if len(marks) == 1 else None
+
+
+def parse(cell: str | None, mark: str | None) -> tuple[float | None, float | None]:
+    """A cell's value and the error given after it. `mark` settles 1,234 and 1.234."""
+    if cell is None or is_missing(cell):
+        return (math.nan if cell and clean(cell) == "nan" else None), None
+    found = _match(cell)
+    if found is None:
+        if not is_number(cell):
+            raise CellError(f"{cell[:40]!r} is not a number; leave the cell empty if it is missing")
+        return float(clean(cell).replace("∞", "inf")), None
+    value = _digits(found["digits"], mark)
+    error = _digits(found["error"], mark) if found["error"] else None
+    if found["power"]:
+        value = float(f"{value:.20f}{found['power']}")
+    return (-value if found["sign"] == "-" else value), error
+
+
+def _digits(digits: str, mark: str | None) -> float:
+    values = _readings(digits)
+    if not values:
+        raise CellError(f"{digits!r} is not a number")
+    if len(set(values.values())) == 1:
+        return next(iter(values.values()))
+    if mark is None:
+        raise CellError(
+            f"{digits!r} could be {values['.']:g} or {values[',']:g}; "
+            "say which with --decimal point or --decimal comma"
+        )
+    return values[mark]

@@ -1,0 +1,185 @@
+"""Work out which way round a table is, and what each of its columns is for."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from benchlens.names import benchmark_aliases, name_key, size_in
+from benchlens.readers.records import Options
+from benchlens.readers.tables import cells, columns
+from benchlens.readers.tables.grids import Table
+from benchlens.readers.vocabulary import words
+
+SAMPLE_CELLS = 200_000
+# A column of numbers under one of these headers is a score, as in a benchmark called "Test".
+TEXT_ROLES = ("benchmark", "precision", "model_type", "family", "filter", "metric", "split")
+_MODEL = re.compile(
+    r"(?i)model|gpt|llama|claude|gemini|gemma|mi[sx]tral|qwen|deepseek|\bphi|falcon|pythia|grok|"
+    r"instruct|\bchat\b|checkpoint|ckpt|baseline"
+)
+_BENCHMARK = re.compile(r"(?i)bench|eval|task|qa\b|mmlu|math|aime")
+_ITEM = re.compile(r"(?i)((q|i|item|question|id|sample|doc|problem|task)[ _-]?|.*/)?\d+")
+
+
+@dataclass
+class Layout:
+    """A table with its columns sorted into roles, scores, and those that are left out."""
+
+    table: Table
+    options: Options
+
+    def __post_init__(self) -> None:
+        self.names = {str(place): name.strip() for place, name in enumerate(self.table.header)}
+        self.sample = self.table.texts(limit=max(50, SAMPLE_CELLS // len(self.names)))
+        told = {name_key(name): role for name, role in self.options.columns.items()}
+        self.told = {c: told[name_key(n)] for c, n in self.names.items() if name_key(n) in told}
+        self.roles = columns.surest(
+            (column, name)
+            for column, name in self.names.items()
+            if column not in self.told
+            and self.values(column)
+            and not (columns.role_of(name) in TEXT_ROLES and self.is_numeric(column))
+        )
+        self.roles |= {r: c for c, r in self.told.items() if r not in ("scores", "ignore")}
+        self._settle_labels()
+
+    def values(self, column: str) -> list[str]:
+        return [cell for cell in self.sample[column] if not cells.is_missing(cell)]
+
+    def is_numeric(self, column: str) -> bool:
+        values = self.values(column)
+        return 2 * sum(map(cells.is_number, values)) >= len(values) > 0
+
+    @property
+    def free(self) -> list[str]:
+        """The columns that have no role."""
+        taken = {*self.roles.values(), *(c for c, role in self.told.items() if role == "ignore")}
+        return [column for column in self.names if column not in taken]
+
+    def find(self, *headers: str) -> str | None:
+        return next((c for c in self.free if words(self.names[c]) in headers), None)
+
+    def is_binary(self, some: Sequence[str]) -> bool:
+        seen = {cells.clean(cell) for column in some for cell in set(self.values(column))}
+        return bool(seen) and seen <= {*cells.TRUTH, "0", "1", "0.0", "1.0", "0,0", "1,0"}
+
+    @cached_property
+    def matrix_columns(self) -> list[str]:
+        """The columns of a models × questions matrix; none if the table is not one."""
+        if self.options.kind == "scores" or "score" in self.roles:
+            return []
+        by_question = "item_id" in self.roles and "model" not in self.roles
+        if not by_question and "model" not in self.roles and not self.options.rows:
+            return []
+        found = [
+            column
+            for column in self.free
+            if self.names[column]
+            and (self.is_numeric(column) or self.is_binary([column]))
+            and not columns.is_average(self.names[column])
+            and (
+                _ITEM.fullmatch(self.names[column])
+                or not columns.is_not_a_score(self.names[column])
+            )
+        ]
+        if self.options.kind == "responses":
+            return found
+        if by_question:
+            # Beside a question's text, a number can be anything: a year, a level, a flag.
+            is_plain = "question" not in self.roles and "answer" not in self.roles
+            named = [c for c in found if _MODEL.search(self.names[c]) or size_in(self.names[c])]
+            return found if is_plain or named or (len(found) > 2 and self.is_binary(found)) else []
+        if "item_id" in self.roles:
+            return []
+        if len(found) > 1 and self.is_binary(found):
+            return found
+        numbered = len(found) > 1 and all(_ITEM.fullmatch(self.names[c]) for c in found)
+        shares = (re.match(r"0|1([.,]0*)?$|[.,]", cell) for c in found for cell in self.values(c))
+        return found if numbered and all(shares) else []
+
+    def _settle_labels(self) -> None:
+        """Find what the rows stand for, where no header says so plainly."""
+        roles = self.roles
+        if "model" not in roles and (named := self.find("name", "method", "agent", "run name")):
+            if "benchmark" in roles or "item_id" in roles:
+                roles["model"] = named
+        if "model" not in roles and "revision" in roles and not self.is_numeric(roles["revision"]):
+            roles["model"] = roles.pop("revision")
+        if "item_id" not in roles and (plain := self.find("id", "idx", "index", "uid")):
+            ids = self.values(plain)
+            is_scored = "score" in roles and (
+                self.is_binary([roles["score"]]) or len(set(ids)) < len(ids)
+            )
+            if "question" in roles or is_scored:
+                roles["item_id"] = plain
+        if "question" in roles and "item_id" not in roles:
+            ids = self.values(roles["question"])
+            if all(map(_ITEM.fullmatch, ids)):
+                roles["item_id"] = roles.pop("question")
+
+        stated = {"models": "model", "benchmarks": "benchmark", "questions": "item_id"}
+        wanted = stated.get(self.options.rows or "")
+        keys = [role for role in (*stated.values(), "question") if role in roles]
+        is_long = "score" in roles
+        if wanted and keys and wanted not in roles and not is_long:
+            roles[wanted] = roles.pop(keys[0])
+        elif not keys or (keys == ["benchmark"] and is_long and not self.options.model):
+            filled = [column for column in self.free if self.values(column)]
+            texts = [c for c in filled if not self.is_numeric(c) and not self.is_binary([c])]
+            unnamed = [c for c in filled[:1] if words(self.names[c]) in ("", "id", "index")]
+            if keys:
+                texts = [column for column in texts if not self.names[column]]
+            if label := next(iter(texts or ([] if keys else unnamed)), None):
+                roles["model" if keys else wanted or self._guess(label)] = label
+        elif keys == ["model"] and not is_long and not wanted:
+            # Papers put "Model" in the corner of a table whichever way round it is.
+            if self._leaning(roles["model"]) < -1 and roles["model"] not in self.told:
+                roles["benchmark"] = roles.pop("model")
+                self.table.notes.append("its rows are read as benchmarks; --rows changes that")
+
+    def _leaning(self, label: str) -> float:
+        """From -2 to 2: how much more the rows than the columns are named like models."""
+
+        def like_models(names: Sequence[str]) -> float:
+            benchmarks = sum(
+                name_key(name) in benchmark_aliases() or bool(_BENCHMARK.search(name))
+                for name in names
+            )
+            models = sum(bool(_MODEL.search(name) or size_in(name)) for name in names)
+            return (models - benchmarks) / max(1, len(names))
+
+        headers = [self.names[c] for c in self.free if c != label and self.is_numeric(c)]
+        return like_models(self.values(label)) - like_models(headers)
+
+    def _guess(self, label: str) -> str:
+        others = [column for column in self.free if column != label]
+        leaning = self._leaning(label)
+        is_matrix = self.options.kind == "responses" or self.is_binary(others)
+        if is_matrix and not leaning:
+            numbered = all(map(_ITEM.fullmatch, self.values(label)))
+            by_header = all(_ITEM.fullmatch(self.names[column]) for column in others)
+            is_longer = len(self.sample[label]) > len(others)
+            leaning = by_header - numbered or (-1 if is_longer else 1)
+        role = "model" if leaning >= 0 else "item_id" if is_matrix else "benchmark"
+        rows = {"model": "models", "benchmark": "benchmarks", "item_id": "questions"}[role]
+        self.table.notes.append(f"its rows are read as {rows}; --rows changes that")
+        return role
+
+    @property
+    def default_name(self) -> str:
+        """A name for what the table does not name: its sheet's, else its file's or folder's."""
+        path = self.table.path
+        is_generic = words(path.stem) in ("responses", "questions", "items", "readme", "matrix")
+        return self.table.title or (path.parent.name if is_generic else "") or path.stem
+
+    def mark(self, texts: dict[str, list[str | None]], some: Sequence[str]) -> str | None:
+        """The decimal mark for `some` columns: the user's, the cells', or the usual one."""
+        stated = {"point": ".", "comma": ","}.get(self.options.decimal or "")
+        seen = cells.decimal_mark(cell for column in some for cell in texts[column])
+        return stated or seen or self.table.decimal
+
+    def note_unused(self, used: Sequence[str], reason: str = "not used") -> None:
+        unused = [self.names[c] for c in self.names if c not in used and self.names[c]]
+        if unused:
+            self.table.notes.append(f"columns {reason}: {', '.join(unused)}")

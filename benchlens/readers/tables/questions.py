@@ -1,0 +1,114 @@
+"""Read a table of questions."""
+
+import json
+import re
+from collections.abc import Mapping
+from string import ascii_lowercase
+from typing import Any
+
+from benchlens.readers.records import Question, as_letter, digest, letter
+from benchlens.readers.tables.layout import Layout
+
+ROLES = ("benchmark", "item_id", "question", "choices", "answer", "subject", "category")
+
+
+def option_columns(layout: Layout) -> list[str]:
+    """The columns of a table that gives each choice its own: A, B, C or "option 1", "option 2"."""
+    found = []
+    for place, name in enumerate(ascii_lowercase, 1):
+        spellings = (
+            f"{w}{s}{n}" for w in ("option", "choice") for s in ("", " ") for n in (name, place)
+        )
+        if (column := layout.find(name, *spellings)) is None:
+            break
+        found.append(column)
+    return found if len(found) > 1 and "choices" not in layout.roles else []
+
+
+def read_questions(layout: Layout) -> dict[str, list[Question]]:
+    """Each benchmark's questions."""
+    table, roles = layout.table, layout.roles
+    texts, options = table.texts(), option_columns(layout)
+    lines = []
+    for place, row in enumerate(texts["row"]):
+        line = {role: texts[roles[role]][place] for role in ROLES if role in roles}
+        if line.get("question") is None and line.get("item_id") is None:
+            continue
+        for role in ("benchmark", "item_id"):
+            if role in roles and line[role] is None:
+                raise table.broken("is empty", row, roles[role])
+        listed = [texts[column][place] for column in options]
+        lines.append((row, line | {"choices": list(filter(None, listed)) or choices_in(line)}))
+
+    first = _first_choice_number(layout, [line for _, line in lines])
+    found: dict[str, dict[str, Question]] = {}
+    for row, line in lines:
+        benchmark = line.get("benchmark") or layout.options.benchmark or layout.default_name
+        question = question_of(line, first)
+        known = found.setdefault(benchmark, {}).setdefault(question.item_id, question)
+        if known != question and "item_id" in roles:
+            cause = f"{question.item_id!r} is also the id of another question of {benchmark}"
+            raise table.broken(cause, row, roles["item_id"])
+    layout.note_unused([*options, *(roles[role] for role in ROLES if role in roles)])
+    return {benchmark: list(questions.values()) for benchmark, questions in found.items()}
+
+
+def question_of(line: Mapping[str, Any], first: int | None = None) -> Question:
+    """A question from its cells. `first` is the number of the first choice, if keys are numbers."""
+    choices, answer = line.get("choices"), line.get("answer")
+    is_numbered = first is not None and choices and answer
+    return Question(
+        item_id(line["item_id"]) if line.get("item_id") else text_id(line.get("question")),
+        line.get("question"),
+        choices,
+        letter(int(answer) - (first or 0)) if is_numbered else as_letter(answer, choices),
+        line.get("subject"),
+        line.get("category"),
+    )
+
+
+def item_id(text: str) -> str:
+    """An id without the ".0" that a spreadsheet or pandas adds to whole numbers."""
+    return text.removesuffix(".0") if text[:-2].isdigit() else text
+
+
+def text_id(question: str | None) -> str:
+    return digest(question)[:12]
+
+
+def choices_in(line: Mapping[str, Any]) -> list[str] | None:
+    """The choices in one cell: a JSON or Python list, or text split by line ends, | or ;."""
+    text = line.get("choices")
+    if not text:
+        return None
+    if text[0] + text[-1] in ("[]", "{}"):
+        try:
+            found = json.loads(text)
+        except ValueError:
+            quoted = re.findall(r"""(['"])((?:\\.|(?!\1)[^\\])*)\1""", text)
+            found = [re.sub(r"""\\(['"\\])""", r"\1", inner) for _, inner in quoted]
+            found = found or text[1:-1].split(",")
+        if isinstance(found, dict):
+            found = found["text"] if "text" in found else found.values()
+    else:
+        found = text.split(next((mark for mark in "\n|;" if mark in text), ","))
+    return [str(choice).strip() for choice in found] or None
+
+
+def _first_choice_number(layout: Layout, lines: list[dict[str, Any]]) -> int | None:
+    """0 or 1 if the keys count the choices from there, and None if they are not such numbers."""
+    keyed = [
+        (line["answer"], line["choices"])
+        for line in lines
+        if line["choices"] and line.get("answer")
+    ]
+    if not keyed or not all(key.isdecimal() for key, _ in keyed):
+        return None
+    if all(key in choices for key, choices in keyed):
+        return None
+    fits = [f for f in (0, 1) if all(0 <= int(key) - f < len(choices) for key, choices in keyed)]
+    if len(fits) != 1:
+        layout.table.notes.append(
+            "its keys are numbers that may count from 0 or 1, and stay as they are; use letters"
+        )
+    return fits[0] if len(fits) == 1 else None
