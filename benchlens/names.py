@@ -24,6 +24,11 @@ def name_key(name: str) -> str:
     return re.sub(r"[^\w+]|_", "", name.lower())
 
 
+def model_key(name: str) -> str:
+    """Only case is dropped from a model's name: opt-1.3b is not opt-13b."""
+    return " ".join(name.lower().split())
+
+
 @cache
 def benchmark_aliases() -> dict[str, str]:
     """The key of each known spelling of a benchmark, with the key of its usual name."""
@@ -33,6 +38,11 @@ def benchmark_aliases() -> dict[str, str]:
             for row in csv.DictReader(file):
                 aliases[name_key(row.get("alias", row["benchmark"]))] = name_key(row["benchmark"])
     return aliases
+
+
+def benchmark_key(name: str) -> str:
+    """What all known spellings of one benchmark have in common."""
+    return benchmark_aliases().get(name_key(name), name_key(name)) or name
 
 
 def _own_name(model: str) -> str:

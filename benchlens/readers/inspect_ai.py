@@ -53,7 +53,7 @@ def read(file: File, source: Source) -> None:
         log["reductions"] = next(_members(file, "reductions.json"), None)
         samples = _members(file, "samples/")
     else:
-        log, samples = file.document, file.document.get("samples") or ()
+        log, samples = file.document, iter(file.document.get("samples") or ())
     responses, failed = _responses(samples, source)
     like = _identity(log, failed)
     results = log.get("results") or {}

@@ -117,7 +117,7 @@ class Run:
         A group is one benchmark if its tasks are named after it (mmlu), and else only a
         collection of benchmarks (glue, leaderboard).
         """
-        owners = {}
+        owners: dict[str, str] = {}
         by_size = sorted(self.groups, key=lambda g: (len(list(self.leaves(g))), -len(g)))
         for group in by_size:
             leaves = set(self.leaves(group))
@@ -128,15 +128,21 @@ class Run:
                 owners |= dict.fromkeys([*leaves, *inner], group)
         return owners
 
+    def category(self, task: str) -> str | None:
+        """The group between a task and its benchmark, as STEM is in MMLU."""
+        owner = self.owners.get(task)
+        groups = (g for g in self.groups.get(owner, ()) if g != task and task in self.leaves(g))
+        return next((group.removeprefix(f"{owner}_") for group in groups), None)
+
     def reading(self, task: str, metric: str, method: str | None) -> Reading:
         """A reading with everything but its score."""
-        owner = self.owners.get(task)
+        owner, is_group = self.owners.get(task), task in self.groups
+        names: dict[str, Any]
         if owner and owner != task:
             part = task.removeprefix(owner).lstrip("-_") or task
-            names = {"benchmark": owner, "part": part, "task": task}
-            names["is_rollup"] = task in self.groups  # type: ignore[assignment]
-        elif task in self.groups:
-            names = {"benchmark": task, "is_rollup": owner is None}  # type: ignore[dict-item]
+            names = {"benchmark": owner, "part": part, "task": task, "is_rollup": is_group}
+        elif is_group:
+            names = {"benchmark": task, "is_rollup": owner is None}
         else:
             names = split_task(task)
 

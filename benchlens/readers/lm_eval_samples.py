@@ -100,14 +100,15 @@ def _samples(file: File, run: Run, task: str, prefix: str) -> dict[Any, list[Res
     fields += [(name, msgspec.Raw, msgspec.Raw(b"null")) for name in ("doc", "arguments")]
     slots = {f"metric{place}": name for place, name in enumerate(metrics)}
     kind = msgspec.defstruct("Sample", [*fields, *((s, Any, None) for s in slots)], rename=slots)
-    known: dict[Any, Known] = file.memory.setdefault(("questions", prefix, task), {})
+    category = run.category(task)
+    known: dict[Any, Known] = file.memory.setdefault(("questions", prefix, task, category), {})
 
     found: dict[Any, list[Response]] = {}
     seen: Counter[Any] = Counter()
     for sample in _decoded(file, kind):
         key = (sample.doc_id, sample.doc_hash or bytes(sample.doc), str(sample.target))
         if key not in known:
-            known[key] = _question(sample, prefix)
+            known[key] = _question(sample, prefix, category)
         question, lengths = known[key]
         method = sample.filter
         if method is None:
@@ -139,7 +140,7 @@ def _decoded(file: File, kind: Any) -> Iterator[Any]:
                 raise BrokenFileError(file.path, str(error), f"line {place}") from None
 
 
-def _question(sample: Any, prefix: str) -> Known:
+def _question(sample: Any, prefix: str, category: str | None) -> Known:
     row = msgspec.json.decode(sample.doc)
     text, choices = question_in(row) if isinstance(row, dict) else (None, None)
     answers, target, lengths = sample.filtered_resps or [], sample.target, None
@@ -165,7 +166,7 @@ def _question(sample: Any, prefix: str) -> Known:
         answer = answer.rpartition("#### ")[2]
     subject = row.get("subject") or row.get("category") if isinstance(row, dict) else None
     subject = subject if isinstance(subject, str) else None
-    return Question(f"{prefix}{sample.doc_id}", text, choices, answer, subject), lengths
+    return Question(f"{prefix}{sample.doc_id}", text, choices, answer, subject, category), lengths
 
 
 def _prediction(

@@ -53,6 +53,16 @@ def read(file: File, source: Source) -> None:
     source.readings += _summary(table)
     if not source.readings:
         source.notes.append("the summary has only dashes")
+    results = file.path.parent.parent / "results"
+    lacking = [
+        reading
+        for reading in source.readings
+        if (reading.version or " " in (reading.setting or ""))  # not a group
+        and (results / reading.model).is_dir()
+        and not (results / reading.model / f"{reading.task or reading.benchmark}.json").exists()
+    ]
+    if lacking:
+        source.notes.append(f"{len(lacking)} of its scores have no result file; was it edited?")
 
 
 def _run_time(path: Path) -> float | None:

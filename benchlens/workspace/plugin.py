@@ -9,6 +9,7 @@ from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt.flags import get_flags
 from filelock import Timeout
 
+from benchlens.workspace import corrections, store
 from benchlens.workspace.layout import Workspace, settle, sql_text
 
 # The oldest format, which the DuckDB 1.x clients inside BI tools can read.
@@ -16,7 +17,7 @@ STORAGE_VERSION = "v1.0.0"
 
 
 class Plugin(BasePlugin):
-    """Takes turns with other builds, starts a whole build clean, and offers publishing to SQL."""
+    """Takes turns with other builds, starts clean, shows the raw store and offers publishing."""
 
     def initialize(self, plugin_config: dict[str, Any]) -> None:
         self.workspace = Workspace.locate()
@@ -26,6 +27,7 @@ class Plugin(BasePlugin):
         except Timeout:
             print("Waiting for another build or import in this workspace.", file=sys.stderr)
             self.lock.acquire()
+        self.imports = store.Store(self.workspace).imports()
         flags = get_flags()
         if flags.WHICH == "build" and not (flags.SELECT or flags.EXCLUDE or flags.SELECTOR):
             shutil.rmtree(self.workspace.provisional, ignore_errors=True)
@@ -40,6 +42,8 @@ class Plugin(BasePlugin):
             return str(self.workspace.warehouse)
 
         conn.create_function("benchlens_publish", publish_marts, side_effects=True)
+        store.attach(conn, self.imports)
+        corrections.attach(conn, self.workspace, self.imports)
 
 
 def publish(build: duckdb.DuckDBPyConnection, workspace: Workspace) -> None:

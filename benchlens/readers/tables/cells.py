@@ -58,7 +58,7 @@ def is_percent(cell: str) -> bool:
 def _readings(digits: str) -> dict[str, float]:
     """The value of `digits` under each decimal mark with which they make sense."""
     values = {}
-    for mark, other in (".,", ",."):
+    for mark, other in ((".", ","), (",", ".")):
         if _GROUPED[mark].fullmatch(digits) or (other not in digits and digits.count(mark) < 2):
             values[mark] = float(re.sub(f"[{other} '’]", "", digits).replace(mark, "."))
     return values

@@ -43,8 +43,9 @@ class Table:
         return {c.name: c.to_list() if c.name == "row" else _texts(c) for c in frame}
 
     def broken(self, cause: str, row: int | None = None, column: str | None = None) -> Exception:
-        name = column and f"column {self.header[int(column)]!r}"
-        place = filter(None, (self.title and repr(self.title), row and f"row {row}", name))
+        place = [repr(self.title)] if self.title else []
+        place += [f"row {row}"] if row else []
+        place += [f"column {self.header[int(column)]!r}"] if column else []
         return BrokenFileError(self.path, cause, ", ".join(place))
 
 
@@ -254,7 +255,7 @@ def from_rows(path: Path, rows: Sequence[Row], title: str | None = None) -> Tabl
     header = filled[start][1]
     if start and len(names := list(filter(None, header))) > len(set(names)):
         # Metrics repeat under the names of benchmarks, each of which spans several columns.
-        spans = itertools.accumulate(filled[start - 1][1], lambda left, cell: cell or left)
+        spans: Iterator[str] = itertools.accumulate(filled[start - 1][1], lambda a, b: b or a)
         pairs = itertools.zip_longest(spans, header, fillvalue="")
         header = [low if role_of(low) in keys else f"{up} {low}".strip() for up, low in pairs]
     body = [(n, row) for n, row in filled[start + 1 :] if row != filled[start][1]]

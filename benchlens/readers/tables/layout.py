@@ -101,9 +101,9 @@ class Layout:
     def _settle_labels(self) -> None:
         """Find what the rows stand for, where no header says so plainly."""
         roles = self.roles
-        if "model" not in roles and (named := self.find("name", "method", "agent", "run name")):
-            if "benchmark" in roles or "item_id" in roles:
-                roles["model"] = named
+        named = self.find("name", "method", "agent", "run name")
+        if named and "model" not in roles and roles.keys() & {"benchmark", "item_id"}:
+            roles["model"] = named
         if "model" not in roles and "revision" in roles and not self.is_numeric(roles["revision"]):
             roles["model"] = roles.pop("revision")
         if "item_id" not in roles and (plain := self.find("id", "idx", "index", "uid")):
@@ -129,12 +129,13 @@ class Layout:
             texts = [c for c in filled if not self.is_numeric(c) and not self.is_binary([c])]
             unnamed = [c for c in filled[:1] if words(self.names[c]) in ("", "id", "index")]
             if keys:
-                texts = [column for column in texts if not self.names[column]]
+                texts = [column for column in texts if column == "0" and not self.names[column]]
             if label := next(iter(texts or ([] if keys else unnamed)), None):
                 roles["model" if keys else wanted or self._guess(label)] = label
-        elif keys == ["model"] and not is_long and not wanted:
+        elif keys == ["model"] and not (is_long or wanted or roles["model"] in self.told):
             # Papers put "Model" in the corner of a table whichever way round it is.
-            if self._leaning(roles["model"]) < -1 and roles["model"] not in self.told:
+            leaning = self._leaning(roles["model"])
+            if leaning < -1:
                 roles["benchmark"] = roles.pop("model")
                 self.table.notes.append("its rows are read as benchmarks; --rows changes that")
 

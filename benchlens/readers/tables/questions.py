@@ -56,12 +56,13 @@ def read_questions(layout: Layout) -> dict[str, list[Question]]:
 def question_of(line: Mapping[str, Any], first: int | None = None) -> Question:
     """A question from its cells. `first` is the number of the first choice, if keys are numbers."""
     choices, answer = line.get("choices"), line.get("answer")
-    is_numbered = first is not None and choices and answer
+    if first is not None and choices and answer:
+        answer = letter(int(answer) - first)
     return Question(
         item_id(line["item_id"]) if line.get("item_id") else text_id(line.get("question")),
         line.get("question"),
         choices,
-        letter(int(answer) - (first or 0)) if is_numbered else as_letter(answer, choices),
+        as_letter(answer, choices),
         line.get("subject"),
         line.get("category"),
     )

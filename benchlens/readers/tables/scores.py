@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from benchlens.names import name_key, size_in, type_in
+from benchlens.names import benchmark_aliases, name_key, size_in, type_in
 from benchlens.readers.files import UnrecognisedError
 from benchlens.readers.records import Reading
 from benchlens.readers.tables import cells, columns
@@ -42,7 +42,7 @@ def read_scores(layout: Layout) -> Iterator[Reading]:
         _fill_down(texts, roles)
     headings = _headings(layout, values, is_transposed, is_long)
 
-    extras = ("date", "subject") if "benchmark" in roles else ("date",)
+    extras = ["date", "subject"] if "benchmark" in roles else ["date"]
     extras += ("stderr", "n_questions") if len(scored) == 1 else ()
     given = {role: roles[role] for role in (*IDENTITY, *extras) if role in roles}
     if "metric" not in given:
@@ -53,7 +53,8 @@ def read_scores(layout: Layout) -> Iterator[Reading]:
     blank = {"model": options.model or layout.default_name}
     blank["benchmark"] = options.benchmark or layout.default_name
     across: dict[str, dict[str, Any]] = {column: {} for column in scored}
-    found, skipped = [], {}
+    found = []
+    skipped: dict[str, None] = {}
     for place, row in enumerate(texts["row"]):
         line = {role: texts[column][place] for role, column in given.items()}
         if all(values[column][place][0] is None for column in scored) and not is_transposed:
@@ -78,7 +79,13 @@ def read_scores(layout: Layout) -> Iterator[Reading]:
             if score is not None:
                 extra = {"unit": "percent"} if cells.is_percent(texts[column][place]) else {}
                 extra |= {"stderr": error} if error is not None else {}
-                own = {"unit": options.scale} | blank | fields | headings[column] | extra
+                own = (
+                    {"unit": options.scale and str(options.scale)}
+                    | blank
+                    | fields
+                    | headings[column]
+                    | extra
+                )
                 found.append((column, own | {"score": score}))
     if skipped:
         table.notes.append(f"rows that are not scores: {', '.join(skipped)}")
@@ -107,7 +114,7 @@ def _score_columns(layout: Layout, texts: Texts) -> list[str]:
         or (
             (layout.is_numeric(column) or (_is_known(layout, column) and layout.values(column)))
             and not columns.is_not_a_score(layout.names[column])
-            and columns.role_of(layout.names[column]) in (None, "score", *_AS_NUMBERS)
+            and columns.role_of(layout.names[column]) in (None, "score", "benchmark", "precision")
         )
     ]
     nameless = [c for c in layout.free if not layout.names[c] and layout.is_numeric(c)]
@@ -119,13 +126,8 @@ def _score_columns(layout: Layout, texts: Texts) -> list[str]:
     return found
 
 
-_AS_NUMBERS = ("benchmark", "precision")
-
-
 def _is_known(layout: Layout, column: str) -> bool:
     """Whether a column must hold scores, so that text in it is an error and no reason to skip."""
-    from benchlens.names import benchmark_aliases
-
     return name_key(layout.names[column]) in benchmark_aliases()
 
 
@@ -198,9 +200,8 @@ def row_fields(layout: Layout, line: dict[Any, Any], mark: str | None) -> dict[s
     if name := line.get("benchmark"):
         fields |= _describe(name)
     line = {role: cell for role, cell in line.items() if not cells.is_missing(cell)}
-    if part := line.get("subject"):
-        if not columns.is_average(part):
-            fields |= {"part": part, "is_rollup": is_category(part)}
+    if (part := line.get("subject")) and not columns.is_average(part):
+        fields |= {"part": part, "is_rollup": is_category(part)}
     if metric := line.get("metric"):
         fields["metric"] = metric_name(metric.rstrip(" ↑↓"), line.get("filter"))
     if variant := {role: line[role] for role in ("adapter", "commit") if role in line} | variant_of(

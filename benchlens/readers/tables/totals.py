@@ -51,8 +51,8 @@ def _averaged(grid: Numbers, place: int, min_rows: int) -> range:
     for side in (range(place + 1, grid.shape[1]), range(place - 1, -1, -1)):
         block = grid[:, side[:LONGEST_RUN]]
         means = block.cumsum(axis=1) / np.arange(1, block.shape[1] + 1)
-        close = ~(np.abs(means - grid[:, [place]]) > _tolerance(grid[:, place])).any(axis=0)
-        for last in np.flatnonzero(close[1:]) + 1:
+        n_off = (np.abs(means - grid[:, [place]]) > _tolerance(grid[:, place])).sum(axis=0)
+        for last in np.flatnonzero(n_off[1:] == 0) + 1:
             differ = not _same(block[:, 0], block[:, last], 1)
             if differ and _same(grid[:, place], means[:, last], min_rows):
                 return range(min(side[0], side[last]), max(side[0], side[last]) + 1)

@@ -7,3 +7,15 @@ select
     level,
     score
 from {{ ref('published_subject_scores') }}
+
+union all
+
+select
+    study,
+    model,
+    benchmark,
+    part,
+    'subject' as level,
+    value as score
+from {{ ref('int_readings') }}
+where status = 'part'

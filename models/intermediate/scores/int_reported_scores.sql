@@ -1,8 +1,43 @@
--- One score for each model and benchmark, as reported: it may still be NaN or infinite.
+-- One score for each model and benchmark, as reported. One with a reason is not to be ranked.
 select
     study,
     model,
     benchmark,
     score,
-    source
+    source,
+    cast(null as varchar) as reason,
+    cast(null as bigint) as n_questions
 from {{ ref('stg_published_scores') }}
+
+union all
+
+select
+    study,
+    model,
+    benchmark,
+    avg(score) * 100 as score,
+    'simulated' as source,
+    null as reason,
+    count(*) as n_questions
+from {{ ref('stg_simulated_responses') }}
+group by study, model, benchmark
+
+union all
+
+select
+    study,
+    model,
+    benchmark,
+    if(status = 'not a number', cast('nan' as double), value) as score,
+    source,
+    nullif(status, 'counted') as reason,
+    n_questions
+from {{ ref('int_readings') }}
+where
+    part is null
+    and status in ('counted', 'partial run', 'unknown scale', 'not a number', 'infinite')
+qualify
+    row_number() over (
+        partition by study, model, benchmark
+        order by status != 'counted', status != 'partial run', import_id, reading
+    ) = 1

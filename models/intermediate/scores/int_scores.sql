@@ -1,4 +1,10 @@
 -- DuckDB sorts NaN above every number, so one left in would rank first.
-select *
+select
+    study,
+    model,
+    benchmark,
+    score,
+    source,
+    n_questions
 from {{ ref('int_reported_scores') }}
-where isfinite(score)
+where isfinite(score) and reason is null

@@ -26,13 +26,28 @@ models:
         description: The finer level of the taxonomy.
       - name: taxonomy_source
         data_type: varchar
-        description: Who assigned the ability (paper for Zan et al., or model-labelled).
+        description: Who assigned the ability (paper for Zan et al., model-labelled, or correction).
       - name: part_of
         data_type: varchar
         description: The larger benchmark that this is a part of. Parts of the same one are near-twins and count once.
       - name: higher_is_better
         data_type: boolean
         description: False where a lower score is better; ranks and correlations allow for it.
+      - name: is_share
+        data_type: boolean
+        description: Whether the scores are known to be shares, and so are on 0–100.
+      - name: metric
+        data_type: varchar
+        description: The one metric used for all models; NULL if no file names it.
+      - name: shots
+        data_type: bigint
+        description: Examples in the prompt; NULL if unknown.
+      - name: n_questions
+        data_type: bigint
+        description: Questions in the largest run; NULL if unknown.
+      - name: cost
+        data_type: double
+        description: What one run costs, in the unit of corrections/benchmarks.csv; NULL if not given.
       - name: is_counted
         data_type: boolean
         description: False for a part whose total is also in the study, which keeps it out of trees, verdicts and overall rankings.

@@ -24,7 +24,7 @@ models:
         description: The base checkpoint that the model was made from, not its vendor. NULL if unknown, which counts as a family of one.
       - name: family_source
         data_type: varchar
-        description: Where the family comes from; model-labelled in the built-in studies.
+        description: "Where the family comes from: file, name, correction or, in the built-in studies, model-labelled."
       - name: model_type
         data_type: varchar
         description: base or chat; NULL if unknown.

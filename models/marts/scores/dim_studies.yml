@@ -12,7 +12,7 @@ models:
         description: Models with a score.
       - name: n_benchmarks
         data_type: bigint
-        description: Benchmarks with a score.
+        description: Benchmarks with a score or a question.
       - name: n_scores
         data_type: bigint
         description: Measured scores.

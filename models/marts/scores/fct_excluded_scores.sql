@@ -3,8 +3,8 @@ select
     model,
     benchmark,
     source,
-    cast(score as varchar) as reported,
-    if(isnan(score), 'not a number', 'infinite') as reason
+    cast(if(isfinite(score), round(score, 2), score) as varchar) as reported,
+    coalesce(reason, if(isnan(score), 'not a number', 'infinite')) as reason
 from {{ ref('int_reported_scores') }}
-where not isfinite(score)
+where reason is not null or not isfinite(score)
 order by study, model, benchmark

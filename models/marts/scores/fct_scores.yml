@@ -24,3 +24,6 @@ models:
       - name: source
         data_type: varchar
         description: Where the score was read.
+      - name: n_questions
+        data_type: bigint
+        description: Questions scored; NULL if unknown.

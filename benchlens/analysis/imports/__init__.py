@@ -1,0 +1,227 @@
+"""From all that was imported into a study to one score for each model and benchmark.
+
+This runs on the whole study at every import and build, so the result does not depend on how the
+files were split over imports, and a correction needs no second import.
+"""
+
+import json
+import statistics
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import PurePath
+from typing import Any
+
+import polars as pl
+import pyarrow as pa
+
+from benchlens.analysis.imports.benchmarks import name_benchmarks
+from benchlens.analysis.imports.choice import choose_metric, choose_readings, set_scale
+from benchlens.analysis.imports.entries import Entry, Finding, Status, grouped, listing
+from benchlens.analysis.imports.models import name_models
+from benchlens.analysis.imports.questions import Alignment
+from benchlens.analysis.imports.totals import combined, hold_back_partial_runs, totals_of
+from benchlens.names import name_key
+from benchlens.readers.records import Question
+from benchlens.settings.imports import ImportSettings
+from benchlens.workspace.cache import columns, per_study
+
+SCHEMAS: dict[str, Any] = {
+    "readings": columns(
+        text="model benchmark part task metric setting version status source format question_set "
+        "written_model written_benchmark family family_source model_type model_type_source",
+        whole="import_id reading shots n_questions n_errors",
+        real="score value stderr params_b run_at",
+        flag="higher_is_better is_share has_responses",
+    ),
+    "questions": {
+        **columns(text="benchmark item_id question answer subject category"),
+        "choices": pl.List(pl.String),
+    },
+    "question_ids": columns(text="benchmark question_set logged_id item_id", flag="is_reordered"),
+    "findings": columns(text="issue benchmark model detail"),
+}
+
+
+@dataclass
+class Resolution:
+    entries: list[Entry]
+    findings: list[Finding] = field(default_factory=list)
+    alignments: dict[str, Alignment] = field(default_factory=dict)
+
+    def tables(self) -> dict[str, pl.DataFrame]:
+        questions = [(b, q) for b, a in self.alignments.items() for q in a.questions.values()]
+        cells: dict[str, Any] = {
+            f: [getattr(q, f) for _, q in questions] for f in Question.__struct_fields__
+        }
+        cells["choices"] = pl.Series(pa.array(cells["choices"], pa.list_(pa.string())))
+        changes = [(b, *change) for b, a in self.alignments.items() for change in a.changes()]
+        readings = {name: [getattr(e, name) for e in self.entries] for name in SCHEMAS["readings"]}
+        readings["status"] = list(map(str, readings["status"]))
+        return {
+            "readings": pl.DataFrame(readings, SCHEMAS["readings"]),
+            "questions": pl.DataFrame(cells | {"benchmark": [b for b, _ in questions]}).cast(
+                SCHEMAS["questions"]
+            ),
+            "question_ids": pl.DataFrame(changes, list(SCHEMAS["question_ids"]), orient="row").cast(
+                SCHEMAS["question_ids"]
+            ),
+            "findings": pl.DataFrame(
+                sorted(set(self.findings), key=str), SCHEMAS["findings"], orient="row"
+            ),
+        }
+
+
+def resolve(
+    settings: ImportSettings,
+    scores: pl.DataFrame,
+    questions: pl.DataFrame,
+    split_runs: pl.DataFrame,
+    model_corrections: pl.DataFrame,
+    benchmark_corrections: pl.DataFrame,
+) -> Resolution:
+    entries = _entries(scores)
+    told = {row["key"]: row for row in benchmark_corrections.to_dicts()}
+    sets = QuestionSets(questions)
+    found = Resolution(entries)
+    found.findings += name_models(entries, {r["key"]: r for r in model_corrections.to_dicts()})
+    names, findings = name_benchmarks(entries, [table["benchmark"] for table in sets.tables], told)
+    found.findings += findings
+
+    shards = split_runs.group_by("import_id", "reading").agg("item_id")
+    ids = {(import_id, reading): set(items) for import_id, reading, items in shards.iter_rows()}
+    by_file = grouped(
+        (e for e in entries if not e.unit and not e.status), lambda e: (e.import_id, e.file)
+    )
+    small = {k for k, own in by_file.items() if statistics.median(e.score or 0 for e in own) <= 1}
+    tables = grouped(sets.tables, lambda table: names[table["benchmark"]])
+
+    by_benchmark = grouped((entry for entry in entries if not entry.status), lambda e: e.benchmark)
+    for benchmark in sorted(by_benchmark.keys() | tables.keys()):
+        own = by_benchmark.get(benchmark, [])
+        # What is said of a benchmark holds for its other shot counts too, unless they are named.
+        spellings = [*dict.fromkeys(entry.written_benchmark for entry in own), benchmark]
+        rows = [told[name_key(name)] for name in spellings if name_key(name) in told]
+        said = {key: value for row in rows for key, value in row.items() if value is not None}
+        if said.get("ignore"):
+            for entry in own:
+                entry.status = Status.IGNORED
+            continue
+        chosen = _choose(found, own, said, small, ids, settings) if own else []
+        sampled = [entry for entry in own if entry.has_responses]
+        alignment = found.alignments[benchmark] = Alignment()
+        found.findings += sets.align(alignment, sampled, tables.get(benchmark, []))
+        totals = totals_of(chosen)
+        entries += [total for total, parts in totals.values() if total.reading is None and parts]
+        by_model = grouped(sampled, lambda entry: entry.model)
+        found.findings += hold_back_partial_runs(totals, by_model, alignment, settings.whole_run)
+    return found
+
+
+def _entries(scores: pl.DataFrame) -> list[Entry]:
+    variant = cache(json.loads)
+    rows = scores.sort("import_id", "reading").with_columns(
+        written_model="model", written_benchmark="benchmark"
+    )
+    return [
+        Entry(**row | {"variant": variant(row["variant"])}) for row in rows.iter_rows(named=True)
+    ]
+
+
+def _choose(
+    found: Resolution,
+    entries: list[Entry],
+    told: Mapping[str, Any],
+    small_files: set[tuple[int, int]],
+    split_runs: Mapping[Any, set[str]],
+    settings: ImportSettings,
+) -> list[Entry]:
+    """One benchmark's best reading for each model and part."""
+    found.findings += choose_metric(entries, told)
+    found.findings += set_scale([entry for entry in entries if not entry.status], told, small_files)
+    for entry in entries:
+        is_fraction = entry.unit == "fraction" and entry.score is not None
+        entry.value = round(entry.score * 100, 10) if is_fraction else entry.score  # type: ignore[operator]
+
+    chosen = []
+    for same in grouped((e for e in entries if not e.status), lambda e: (e.model, e.part)).values():
+        best, shards, findings = choose_readings(same, split_runs, settings.sample_gap)
+        if shards:
+            best.status = Status.SAMPLES
+            best = combined(shards, [shard.n_questions or 0 for shard in shards], best.part)
+            found.entries.append(best)
+        chosen.append(best)
+        found.findings += findings
+    for part, same in grouped(chosen, lambda entry: entry.part).items():
+        if len(versions := sorted({entry.version for entry in same if entry.version})) > 1:
+            detail = (
+                f"{f'{part}: ' if part else ''}models ran different versions: {listing(versions)}"
+            )
+            found.findings.append(Finding("mixed_versions", same[0].benchmark, None, detail))
+    return chosen
+
+
+class QuestionSets:
+    """The stored sets of questions: those that runs put, and those that tables list."""
+
+    def __init__(self, questions: pl.DataFrame) -> None:
+        self.frames = (
+            questions.unique(["question_set", "item_id"])
+            .sort("item_id")
+            .partition_by("question_set", as_dict=True)
+        )
+        self.tables = (
+            questions.drop_nulls("benchmark")
+            .select("import_id", "file", "benchmark", "source", "question_set")
+            .unique()
+            .sort("import_id", "file", "benchmark")
+            .to_dicts()
+        )
+
+    def __getitem__(self, name: str) -> list[Question]:
+        rows = self.frames[(name,)].select(Question.__struct_fields__).iter_rows()
+        return [Question(*row) for row in rows]
+
+    def align(
+        self, alignment: Alignment, sampled: Sequence[Entry], tables: Sequence[Any]
+    ) -> list[Finding]:
+        """Join the runs' questions, newest first, then lay the tables of questions over them."""
+        findings, borrowed = [], set()
+        newest = sorted(
+            sampled, key=lambda e: (-(e.run_at or 0), -(e.n_questions or 0), e.question_set)
+        )
+        for entry in newest:
+            if (name := entry.question_set or "") in alignment.ids:
+                continue
+            asked = self[name]
+            for question in asked:
+                question.subject = question.subject or entry.part
+            # Responses without text have that of the table that was imported from beside them.
+            beside = [
+                table["question_set"]
+                for table in tables
+                if table["import_id"] == entry.import_id
+                and PurePath(table["source"]).parent == PurePath(entry.source).parent
+            ]
+            if len(beside) == 1 and not any(question.question for question in asked):
+                texts = {question.item_id: question for question in self[beside[0]]}
+                asked = [texts.get(question.item_id, question) for question in asked]
+                borrowed.add(beside[0])
+            if difference := alignment.add(name, asked):
+                findings.append(
+                    Finding("questions_differ", entry.benchmark, entry.model, difference)
+                )
+        for table in tables:
+            listed = self[table["question_set"]]
+            if table["question_set"] not in borrowed:
+                alignment.describe(listed)
+            else:
+                alignment.add(table["question_set"], listed)
+        return findings
+
+
+@per_study(ImportSettings, SCHEMAS)
+def resolution(
+    settings: ImportSettings, imports: pl.DataFrame, **inputs: pl.DataFrame
+) -> dict[str, pl.DataFrame]:
+    return resolve(settings, **inputs).tables()

@@ -1,0 +1,22 @@
+"""Settings of how imported readings become scores, and of the checks on them."""
+
+from pydantic import Field
+
+from benchlens.settings import Settings
+
+
+class ImportSettings(Settings):
+    section = "imports"
+
+    whole_run: float = Field(
+        0.95, gt=0, le=1, description="A run with less than this share of the questions is partial."
+    )
+    sample_gap: float = Field(
+        0.1, ge=0, description="Points by which samples may differ from their reported score."
+    )
+    unrelated: float = Field(
+        0.05, ge=0, lt=1, description="Answers that correlate less than this are unrelated."
+    )
+    opposed: float = Field(
+        -0.5, gt=-1, lt=0, description="A benchmark runs against the rest below this correlation."
+    )

@@ -1,0 +1,161 @@
+"""The raw store: what was imported, as it was read.
+
+    raw/format.json
+    raw/imports/000001/{import.json, scores.parquet, questions.parquet, responses.parquet}
+
+An import is written once, in a folder of its own that appears or disappears in one rename.
+Users cannot make these files again, so any change to them needs a new FORMAT and a migration.
+"""
+
+import json
+import os
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from benchlens.errors import BenchlensError
+from benchlens.workspace.layout import Workspace, replacing, sql_text
+
+FORMAT = 1
+
+
+def _typed(**kinds: str) -> dict[str, str]:
+    return {name: kind for kind, names in kinds.items() for name in names.split()}
+
+
+# Beside these, `scores` has every field of benchlens.readers.records.Reading.
+TABLES = {
+    "scores": _typed(
+        integer="import_id file reading",
+        varchar="study source format model benchmark part task variant family model_type metric "
+        "unit setting version question_set",
+        double="imported_at score params_b stderr run_at",
+        bigint="shots n_questions n_errors",
+        boolean="is_rollup higher_is_better is_limited",
+    ),
+    # `benchmark` is set for a table of questions. Other sets belong to the readings that name them.
+    "questions": _typed(
+        integer="import_id file",
+        varchar="study source benchmark question_set item_id question answer subject category",
+    )
+    | {"choices": "varchar[]"},
+    "responses": _typed(integer="import_id reading", varchar="item_id prediction", double="score"),
+}
+
+
+@dataclass(frozen=True)
+class Import:
+    folder: Path
+    manifest: dict[str, Any]
+
+    @property
+    def id(self) -> int:
+        return self.manifest["import_id"]
+
+
+@dataclass(frozen=True)
+class Store:
+    workspace: Workspace
+
+    @property
+    def root(self) -> Path:
+        return self.workspace.root / "raw"
+
+    @property
+    def draft(self) -> Path:
+        """Where an import is written, or taken apart. Use it only under the workspace's lock."""
+        return self.root / ".draft"
+
+    def imports(self) -> list[Import]:
+        """Every import, oldest first. Refuses a store that a later release wrote."""
+        marker = self.root / "format.json"
+        found = _read(marker, "format")["format"] if marker.exists() else FORMAT
+        if found != FORMAT:
+            raise BenchlensError(
+                f"The data in {self.root} has format {found}, which a newer benchlens wrote; this "
+                f"one reads format {FORMAT}. Upgrade benchlens. Nothing was changed."
+            )
+        folders = sorted((self.root / "imports").glob("[0-9]" * 6))
+        return [Import(folder, _read(folder / "import.json", "import_id")) for folder in folders]
+
+    def commit(self, manifest: dict[str, Any]) -> None:
+        """Make the draft an import, once all of it is safely on disk."""
+        if not (self.root / "format.json").exists():
+            with replacing(self.root / "format.json") as marker:
+                marker.write_text(json.dumps({"format": FORMAT}) + "\n")
+        (self.draft / "import.json").write_text(json.dumps(manifest, indent=1) + "\n")
+        for path in self.draft.rglob("*.*"):
+            with path.open("rb+") as file:
+                os.fsync(file.fileno())
+        (self.root / "imports").mkdir(exist_ok=True)
+        self.draft.rename(self.root / "imports" / f"{manifest['import_id']:06}")
+
+    def remove(self, gone: Import) -> None:
+        self.discard_draft()
+        gone.folder.rename(self.draft)
+        self.discard_draft()
+
+    def discard_draft(self) -> None:
+        shutil.rmtree(self.draft, ignore_errors=True)
+
+
+def _read(path: Path, needed: str) -> dict[str, Any]:
+    try:
+        content = json.loads(path.read_bytes())
+        content[needed]
+    except (OSError, ValueError, LookupError, TypeError):
+        raise BenchlensError(
+            f"{path} is missing or damaged. Restore it, or move its folder out of the workspace "
+            "and import those files again."
+        ) from None
+    return content
+
+
+def replaced_files(imports: Sequence[Import]) -> set[tuple[int, int]]:
+    """The files, by import and number, that a later import read again with other options."""
+    return {(old, file) for each in imports for old, file in each.manifest["replaces"]}
+
+
+def attach(connection: duckdb.DuckDBPyConnection, imports: Sequence[Import]) -> None:
+    """Show `imports` as views in the schema `raw`."""
+    connection.execute("create schema if not exists raw")
+    connection.execute("create or replace table raw.imports (study varchar, import_id integer)")
+    connection.execute(
+        "insert into raw.imports select unnest(?::varchar[]), unnest(?::integer[])",
+        [[each.manifest["study"] for each in imports], [each.id for each in imports]],
+    )
+    replaced = [old << 32 | file for old, file in replaced_files(imports)]
+    for table, columns in TABLES.items():
+        paths = [path for each in imports for path in sorted(each.folder.glob(f"{table}*.parquet"))]
+        if lacking := [each for each in imports if not (each.folder / f"{table}.parquet").exists()]:
+            _read(lacking[0].folder / f"{table}.parquet", "")
+        # DuckDB takes *, ? and [ in a folder's name for a pattern.
+        files = (sql_text("".join(f"[{c}]" if c in "*?[" else c for c in str(p))) for p in paths)
+        query = f"from read_parquet([{', '.join(files)}], hive_partitioning = false)"
+        if not paths:
+            nulls = ", ".join(f"null::{kind} as {name}" for name, kind in columns.items())
+            query = f"select {nulls} where false"
+        elif replaced and "file" in columns:
+            is_bound = "benchmark is null or" if table == "questions" else ""
+            query += f" where {is_bound} (import_id::bigint << 32 | file) not in {replaced}"
+        connection.execute(f"create or replace view raw.{table} as {query}")
+    # Where several tables hold one model's responses to one benchmark, their ids tell whether
+    # they are shards of one run or reruns.
+    connection.execute(
+        """
+        create or replace view raw.split_runs as
+        select study, import_id, reading, item_id
+        from raw.responses
+        inner join (
+            select study, import_id, reading
+            from raw.scores
+            where format = 'table' and question_set is not null
+            qualify count(distinct (import_id, file))
+                over (partition by study, lower(model), lower(benchmark)) > 1
+        ) using (import_id, reading)
+        """
+    )

@@ -1,0 +1,16 @@
+-- Every question, also those known only by the id of a response.
+{{ config(materialized='view') }}
+
+{% for part in ['int_imported_questions', 'stg_simulated_questions'] %}
+    select
+        study,
+        benchmark,
+        item_id,
+        question,
+        choices,
+        answer,
+        subject,
+        category
+    from {{ ref(part) }}
+    {{ 'union all' if not loop.last }}
+{% endfor %}

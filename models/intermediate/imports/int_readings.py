@@ -1,0 +1,17 @@
+from typing import Any
+
+import polars as pl
+
+from benchlens.analysis.imports import resolution
+
+
+def model(dbt: Any, session: Any) -> pl.DataFrame:
+    return resolution.table(
+        "readings",
+        imports=dbt.source("raw", "imports"),
+        scores=dbt.source("raw", "scores"),
+        questions=dbt.source("raw", "questions"),
+        split_runs=dbt.source("raw", "split_runs"),
+        model_corrections=dbt.source("raw", "model_corrections"),
+        benchmark_corrections=dbt.source("raw", "benchmark_corrections"),
+    )

@@ -1,0 +1,30 @@
+-- One row for each model and question. A view, so that the responses are never copied.
+{{ config(materialized='view') }}
+
+select
+    readings.study,
+    readings.model,
+    readings.benchmark,
+    coalesce(ids.item_id, responses.item_id) as item_id,
+    responses.score,
+    -- A letter means another choice in a run that shuffled them.
+    if(ids.is_reordered, null, responses.prediction) as prediction
+from {{ source('raw', 'responses') }} as responses
+inner join {{ ref('int_readings') }} as readings
+    on responses.import_id = readings.import_id and responses.reading = readings.reading
+left join {{ ref('int_question_ids') }} as ids
+    on
+        readings.study = ids.study
+        and readings.benchmark = ids.benchmark
+        and readings.question_set = ids.question_set
+        and responses.item_id = ids.logged_id
+where readings.has_responses
+union all
+select
+    study,
+    model,
+    benchmark,
+    item_id,
+    score,
+    prediction
+from {{ ref('stg_simulated_responses') }}

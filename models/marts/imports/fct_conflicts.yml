@@ -1,0 +1,28 @@
+models:
+  - name: fct_conflicts
+    description: "One row for each reading that differs from the one in use. A whole run wins over a limited one, a reported score over a mean of responses, then more questions, the later run or import, and the earlier row of a file."
+    columns:
+      - name: study
+        data_type: varchar
+        description: "{{ doc('study') }}"
+      - name: model
+        data_type: varchar
+        description: "{{ doc('model') }}"
+      - name: benchmark
+        data_type: varchar
+        description: "{{ doc('benchmark') }}"
+      - name: part
+        data_type: varchar
+        description: The subject or subset; NULL for the whole benchmark.
+      - name: used_score
+        data_type: double
+        description: The score in use.
+      - name: other_score
+        data_type: double
+        description: The score that lost.
+      - name: used_source
+        data_type: varchar
+        description: The file of the score in use.
+      - name: other_source
+        data_type: varchar
+        description: The file of the score that lost.
