@@ -1,0 +1,216 @@
+"""Choose the few benchmarks from which the others are best predicted, and test that choice."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from benchlens.stats.calibration import family_folds
+from benchlens.stats.score_factors import fit_factors
+from benchlens.stats.score_scale import ScoreScale, Units
+
+_SEARCH_CELLS = 20_000  # the search runs on a sample of models beyond this table size
+_TEST_MODELS = 200  # in one fold, which bounds the pairs compared
+_MIN_SCORES = 3  # of a benchmark, for anything to be learnt about it
+
+
+@dataclass(frozen=True)
+class Limit:
+    """What may be picked. To pick by count, give every benchmark a cost of 1."""
+
+    costs: np.ndarray
+    budget: float
+    keep: tuple[int, ...] = ()
+
+    def affordable(self, picked: Sequence[int]) -> np.ndarray:
+        """Mask of the benchmarks that can be added to `picked`."""
+        fits = self.costs <= (self.budget - self.costs[list(picked)].sum()) + 1e-9 * self.budget
+        fits[list(picked)] = False
+        return fits
+
+    def fill(self, order: Sequence[int]) -> list[int]:
+        """Those that must stay, then as many of `order` as fit."""
+        picked = list(self.keep)
+        for benchmark in order:
+            if self.affordable(picked)[benchmark]:
+                picked.append(int(benchmark))
+        return picked
+
+
+@dataclass(frozen=True)
+class ScoreModel:
+    """A joint normal distribution of the benchmarks, on a `ScoreScale`."""
+
+    scale: ScoreScale
+    centre: np.ndarray
+    covariance: np.ndarray
+
+    @classmethod
+    def fit(cls, scores: np.ndarray, units: Units, rng: np.random.Generator) -> "ScoreModel":
+        scale = ScoreScale.fit(scores, units)
+        factors = fit_factors(scale.encode(scores), rng)
+        return cls(scale, factors.centre, factors.covariance)
+
+    def condition(self, scores: np.ndarray, picked: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
+        """Each model's standard scores given its picked ones, and what those leave unexplained.
+
+        The covariance left for model m is `covariance - explained[m].T @ explained[m]`.
+        """
+        picks = list(picked)
+        offset = (self.scale.encode(scores) - self.centre)[:, picks]
+        seen = np.isfinite(offset)
+        inner = self.covariance[np.ix_(picks, picks)] * seen[:, :, None] * seen[:, None, :]
+        whiten = np.linalg.inv(np.linalg.cholesky(inner + np.eye(len(picks)) * ~seen[:, None, :]))
+        explained = whiten @ (self.covariance[picks] * seen[:, :, None])
+        surprise = whiten @ np.nan_to_num(offset)[:, :, None]
+        return self.centre + (surprise * explained).sum(axis=1), explained
+
+    def predict(self, scores: np.ndarray, picked: Sequence[int]) -> np.ndarray:
+        """All scores of each model, from the picked ones alone."""
+        predicted = self.scale.decode(self.condition(scores, picked)[0])
+        shown = np.isin(np.arange(scores.shape[1]), picked) & np.isfinite(scores)
+        return np.where(shown, scores, predicted)
+
+
+def pick_benchmarks(
+    model: ScoreModel, scores: np.ndarray, limit: Limit, rng: np.random.Generator
+) -> list[int]:
+    """Add, one at a time, the benchmark that most lowers the error on the others.
+
+    With unequal costs, the search by gain and the search by gain per cost both run, and the better
+    result is kept: either alone can be arbitrarily bad.
+    """
+    sample = scores[rng.permutation(len(scores))[: max(50, _SEARCH_CELLS // scores.shape[1])]]
+    prices = [np.ones(len(limit.costs))]
+    if np.ptp(limit.costs) > 0:
+        prices.append(np.maximum(limit.costs, 1e-9 * limit.costs.max()))
+    results = [_search(model, sample, limit, price) for price in prices]
+    return min(
+        results, key=lambda picked: _loss(model, model.predict(sample, picked), sample, picked)
+    )
+
+
+def _search(model: ScoreModel, scores: np.ndarray, limit: Limit, price: np.ndarray) -> list[int]:
+    standard, picked = model.scale.encode(scores), list(limit.keep)
+    while len(candidates := np.flatnonzero(limit.affordable(picked))):
+        expected, explained = model.condition(scores, picked)
+        before = _loss(model, model.scale.decode(expected), scores, picked)
+        gains = np.zeros(len(candidates))
+        for index, benchmark in enumerate(candidates):
+            left = (
+                model.covariance[benchmark] - (explained[:, None, :, benchmark] @ explained)[:, 0]
+            )
+            surprise = np.nan_to_num(standard - expected)[:, [benchmark]]
+            after = model.scale.decode(expected + left * surprise / left[:, [benchmark]])
+            gains[index] = before - _loss(model, after, scores, [*picked, int(benchmark)])
+        picked.append(int(candidates[np.argmax(gains / price[candidates])]))
+    return picked
+
+
+def _loss(model: ScoreModel, predicted: np.ndarray, scores: np.ndarray, picked: list[int]) -> float:
+    # The root keeps a few wild scores from deciding the choice.
+    loss = np.sqrt(np.abs(predicted - scores) * model.scale.points)
+    loss[:, picked] = np.nan
+    return float(np.nansum(loss) / max(np.isfinite(loss).sum(), 1))
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How one way of picking fared on models that it did not see."""
+
+    errors: np.ndarray
+    """Absolute errors on dropped benchmarks, in points."""
+    benchmarks: np.ndarray
+    """The benchmark of each error."""
+    order_changes: float
+    """Share of pairs of models whose order on a dropped benchmark was predicted wrongly."""
+    overall_order_changes: float
+    """The same for their order by mean standard score on all the benchmarks that both took."""
+    revealed: float
+    """Share of the picked scores that the unseen models had."""
+    cost: float
+    """Mean cost of a pick."""
+
+
+Rule = Callable[[np.ndarray], Sequence[int]]
+"""From the mask of training models to the benchmarks picked."""
+
+
+def backtest_benchmarks(
+    scores: np.ndarray,
+    families: np.ndarray,
+    limit: Limit,
+    *,
+    rules: dict[str, Rule] | None = None,
+    units: Units | None = None,
+    folds: int = 5,
+    draws: int = 20,
+    seed: int = 0,
+) -> dict[str, Outcome]:
+    """Repeat the whole choice without each fold of families, and score it on that fold.
+
+    Gives the outcomes of "best", "random" and each of `rules`; all use the same predictor.
+    """
+    rng = np.random.default_rng(seed)
+    units = units or Units.of(scores)
+    trials: dict[str, list[tuple[np.ndarray, ...]]] = {}
+    for held in family_folds(families, folds, rng):
+        known = np.isfinite(scores[~held]).sum(axis=0) >= _MIN_SCORES
+        # A benchmark that training hardly saw is neither picked nor scored in this fold.
+        if not known.any():
+            continue
+        columns = np.flatnonzero(known)
+        place = np.cumsum(known) - 1
+        inner = Limit(
+            limit.costs[known],
+            limit.budget - sum(limit.costs[b] for b in limit.keep if not known[b]),
+            tuple(int(place[b]) for b in limit.keep if known[b]),
+        )
+        training = scores[~held][:, known]
+        unseen = rng.permutation(scores[held])[:_TEST_MODELS, known]
+        model = ScoreModel.fit(training, units[known], rng)
+        picks = [("best", pick_benchmarks(model, training, inner, rng))]
+        picks += [("random", inner.fill(list(rng.permutation(len(columns))))) for _ in range(draws)]
+        for name, rule in (rules or {}).items():
+            picks.append((name, [int(place[b]) for b in rule(~held) if known[b]]))
+        for name, picked in picks:
+            errors, benchmarks, counts = _score(model, unseen, picked)
+            counts = np.r_[counts, inner.costs[picked].sum(), 1]
+            trials.setdefault(name, []).append((errors, columns[benchmarks], counts))
+
+    outcomes = {}
+    for name, results in trials.items():
+        all_errors, all_benchmarks, all_counts = zip(*results, strict=True)
+        totals = np.sum(all_counts, axis=0)
+        shares = totals[::2] / np.where(totals[1::2] > 0, totals[1::2], np.nan)
+        outcomes[name] = Outcome(
+            np.concatenate(all_errors), np.concatenate(all_benchmarks), *shares.tolist()
+        )
+    return outcomes
+
+
+def _score(model: ScoreModel, unseen: np.ndarray, picked: list[int]) -> tuple[np.ndarray, ...]:
+    """Errors, their benchmarks, and the numerator and denominator of each share in `Outcome`."""
+    predicted = model.predict(unseen, picked)
+    seen = np.isfinite(unseen)
+    dropped = ~np.isin(np.arange(unseen.shape[1]), picked)
+    errors = (np.abs(predicted - unseen) * model.scale.points)[seen & dropped]
+
+    first, second = np.triu_indices(len(unseen), 1)
+    truth, guess = model.scale.encode(unseen), model.scale.encode(predicted)
+    true_gap = truth[first] - truth[second]
+    guessed_gap = np.where(np.isnan(true_gap), 0, guess[first] - guess[second])
+    true_gap = np.nan_to_num(true_gap)
+    counts = [
+        *_order_changes(true_gap[:, dropped], guessed_gap[:, dropped]),
+        *_order_changes(true_gap.sum(axis=1), guessed_gap.sum(axis=1)),
+        seen[:, picked].sum(),
+        seen[:, picked].size,
+    ]
+    return errors, np.nonzero(seen & dropped)[1], np.array(counts)
+
+
+def _order_changes(true_gap: np.ndarray, guessed_gap: np.ndarray) -> tuple[float, int]:
+    """Reversed pairs, with a predicted tie as half of one, and the pairs that have an order."""
+    ordered = true_gap != 0
+    return float((1 - np.sign(true_gap * guessed_gap)[ordered]).sum() / 2), int(ordered.sum())

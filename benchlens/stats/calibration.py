@@ -1,0 +1,22 @@
+"""What the back-tests share: folds that keep families whole, and conformal quantiles."""
+
+import math
+
+import numpy as np
+
+
+def family_folds(families: np.ndarray, count: int, rng: np.random.Generator) -> list[np.ndarray]:
+    """Masks of up to `count` groups of models of like size, with no family in two of them."""
+    _, family, sizes = np.unique(families, return_inverse=True, return_counts=True)
+    shuffled = rng.permutation(len(sizes))
+    load, fold = np.zeros(min(count, len(sizes))), np.zeros(len(sizes), dtype=int)
+    for index in shuffled[np.argsort(-sizes[shuffled], kind="stable")]:
+        fold[index] = load.argmin()
+        load[fold[index]] += sizes[index]
+    return [fold[family] == index for index in range(len(load))]
+
+
+def conformal_quantile(errors: np.ndarray, level: float) -> float:
+    """The bound that a new error stays under with chance `level`; NaN with too few errors."""
+    place = math.ceil((len(errors) + 1) * level - 1e-9)
+    return float(np.sort(errors)[place - 1]) if place <= len(errors) else math.nan
