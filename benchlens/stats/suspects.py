@@ -19,11 +19,11 @@ class Suspicion:
 
 
 def model_weights(responses: np.ndarray) -> np.ndarray:
-    """Each model's say: the cube of its percentile, judged on the questions that it answered."""
+    """Each model's say: its percentile on the questions that it answered, to the fifth power."""
     given = np.isfinite(responses)
     ease = np.nansum(responses, axis=0, dtype=float) / np.maximum(given.sum(axis=0), 1)
     lead = np.array([np.nanmean(row - ease) for row in responses])
-    return ((rankdata(lead.round(9)) - 0.5) / len(lead)) ** 3
+    return ((rankdata(lead.round(9)) - 0.5) / len(lead)) ** 5
 
 
 def suspicion(
@@ -31,13 +31,15 @@ def suspicion(
     weights: np.ndarray,
     lone: np.ndarray | float = 0.0,
     subjects: np.ndarray | None = None,
+    lengths: np.ndarray | None = None,
 ) -> Suspicion:
     """Score the questions of models × questions `responses`.
 
     The score starts as the weighted share of models that miss the question. `lone` is the weight of
     the models whose wrong answer no other model gave: those look like slips, and count half.
     Flaws gather in some subjects, where misses tend to be unanimous, while in a merely hard one
-    they are partial; so the score is scaled by how unanimous the subject's misses are.
+    they are partial; so the score is scaled by how unanimous the subject's misses are. A long
+    question is more often missed for being hard, so `lengths` take off up to a quarter.
     """
     missed, total = np.zeros((2, responses.shape[1]))
     for start in range(0, len(responses), _BLOCK):
@@ -54,6 +56,8 @@ def suspicion(
         )
         unanimity = (unanimous / missed_at_all)[subjects]
         score = score * unanimity / unanimity.max()
+    if lengths is not None and np.ptp(lengths) > 0:
+        score = score * (1 - 0.25 * rankdata(lengths) / len(lengths))
     return Suspicion(
         np.where(answered, np.clip(score, 0, 1), np.nan), missed / np.where(answered, total, np.nan)
     )

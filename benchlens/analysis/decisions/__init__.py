@@ -1,0 +1,1 @@
+"""What to stop running, what to fix, and who is ahead."""

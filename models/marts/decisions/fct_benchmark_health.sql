@@ -1,0 +1,2 @@
+select * from {{ ref('int_benchmark_health') }}
+order by study, benchmark

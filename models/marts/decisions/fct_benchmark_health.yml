@@ -1,0 +1,45 @@
+models:
+  - name: fct_benchmark_health
+    description: "One row for each benchmark: whether it still tells models apart."
+    data_tests:
+      - primary_key: {arguments: {columns: [study, benchmark]}}
+      - holds:
+          name: fct_benchmark_health_values_in_range
+          arguments:
+            conditions:
+              - top_score between 0 and 100.0001
+              - n_tied_with_best between 1 and n_models
+    columns:
+      - name: study
+        data_type: varchar
+        description: "{{ doc('study') }}"
+      - name: benchmark
+        data_type: varchar
+        description: "{{ doc('benchmark') }}"
+      - name: n_models
+        data_type: bigint
+        description: Models with a score.
+      - name: top_score
+        data_type: double
+        description: The mean of the best three scores, in percent.
+      - name: upper_quartile
+        data_type: double
+        description: The score, in percent, that a quarter of the models exceed.
+      - name: chance
+        data_type: double
+        description: The percent that guessing scores; from the settings, the questions' choices or a model-labelled list.
+      - name: is_saturated
+        data_type: boolean
+        description: Whether top_score is 90 or more.
+      - name: is_near_chance
+        data_type: boolean
+        description: Whether three quarters of the models score at most 5 points above chance.
+      - name: is_top_tied
+        data_type: boolean
+        description: Whether the best three models are all tied with the best.
+      - name: n_tied_with_best
+        data_type: bigint
+        description: Models that no other is clearly ahead of, the best included.
+      - name: reason
+        data_type: varchar
+        description: "{{ doc('reason') }}"

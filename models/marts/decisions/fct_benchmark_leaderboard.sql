@@ -1,0 +1,2 @@
+select * from {{ ref('int_standings') }}
+order by study, benchmark, model

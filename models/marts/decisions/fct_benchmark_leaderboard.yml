@@ -1,0 +1,52 @@
+models:
+  - name: fct_benchmark_leaderboard
+    description: "One row for each model on each benchmark, with its standard error and the ranks that it may hold."
+    data_tests:
+      - primary_key: {arguments: {columns: [study, benchmark, model]}}
+      - holds:
+          name: fct_benchmark_leaderboard_values_in_range
+          arguments:
+            conditions:
+              - rank_low <= rank and rank <= rank_high
+              - se >= se_questions
+              - (se is null) = (reason is not null)
+    columns:
+      - name: study
+        data_type: varchar
+        description: "{{ doc('study') }}"
+      - name: benchmark
+        data_type: varchar
+        description: "{{ doc('benchmark') }}"
+      - name: model
+        data_type: varchar
+        description: "{{ doc('model') }}"
+      - name: score
+        data_type: double
+        description: The mean over its questions where there is a standard error from them, else the reported score. NULL for a partial run.
+      - name: se
+        data_type: double
+        description: The score's standard error, clustered by subject where there are subjects.
+      - name: se_questions
+        data_type: double
+        description: The standard error with questions taken as independent.
+      - name: n_questions
+        data_type: bigint
+        description: Questions behind the score.
+      - name: rank
+        data_type: bigint
+        description: 1 is best; equal scores share the better rank.
+      - name: rank_low
+        data_type: bigint
+        description: The best rank that the tests leave open, corrected for this model's comparisons.
+      - name: rank_high
+        data_type: bigint
+        description: The worst rank that they leave open. Two models are tied when neither is clearly ahead.
+      - name: is_tied_with_best
+        data_type: boolean
+        description: Whether no model with error bars is clearly ahead of it.
+      - name: method
+        data_type: varchar
+        description: paired; paired with the average model, when there are too many pairs; or unpaired, from totals.
+      - name: reason
+        data_type: varchar
+        description: "{{ doc('reason') }}"

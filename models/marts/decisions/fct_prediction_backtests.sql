@@ -1,0 +1,2 @@
+select * from {{ ref('int_prediction_backtests') }}
+order by study, benchmark

@@ -1,0 +1,2 @@
+select * from {{ ref('int_predictions') }}
+order by study, model, benchmark

@@ -1,0 +1,36 @@
+models:
+  - name: fct_predictions
+    description: "Estimates, never measurements. One row for each score that a study lacks. No other model reads this one."
+    data_tests:
+      - primary_key: {arguments: {columns: [study, model, benchmark]}}
+      - holds:
+          name: fct_predictions_values_in_range
+          arguments:
+            conditions:
+              - low <= predicted and predicted <= high
+              - (predicted is null) = (reason is not null)
+    columns:
+      - name: study
+        data_type: varchar
+        description: "{{ doc('study') }}"
+      - name: model
+        data_type: varchar
+        description: "{{ doc('model') }}"
+      - name: benchmark
+        data_type: varchar
+        description: "{{ doc('benchmark') }}"
+      - name: predicted
+        data_type: double
+        description: The estimated score, on the scale of fct_scores.
+      - name: low
+        data_type: double
+        description: The lower end of its 90% interval.
+      - name: high
+        data_type: double
+        description: The upper end of its 90% interval.
+      - name: beyond_known
+        data_type: boolean
+        description: Whether the model is stronger or weaker overall than every model that took the benchmark, so that the estimate is an extrapolation.
+      - name: reason
+        data_type: varchar
+        description: "{{ doc('reason') }}"
