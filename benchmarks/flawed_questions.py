@@ -1,0 +1,46 @@
+"""Average precision of the suspect score against people's labels of flawed questions.
+
+Usage: python benchmarks/flawed_questions.py FOLDER LABELS.parquet
+
+The folder holds items.parquet and responses.parquet; the labels have item_id and is_error. The
+score was developed on the questions whose id has an even CRC-32, so the odd half is shown too.
+"""
+
+import sys
+import zlib
+from pathlib import Path
+
+import duckdb
+import numpy as np
+import polars as pl
+from sklearn.metrics import average_precision_score
+
+from benchlens.analysis.decisions.suspects import question_suspects
+from benchlens.settings.decisions import DecisionSettings
+from decision_data import matrix
+
+
+def main(folder: Path, labels: Path) -> None:
+    responses = folder / "responses.parquet"
+    found = question_suspects.compute(
+        DecisionSettings(),
+        questions=pl.read_parquet(folder / "items.parquet"),
+        responses=duckdb.read_parquet(str(responses)),
+    )["suspects"]
+    _, ids, scores = matrix(pl.read_parquet(responses), "item_id")
+    best_third = np.argsort(-np.nanmean(scores, axis=1))[: len(scores) // 3]
+    baseline = pl.DataFrame({"item_id": ids, "baseline": 1 - np.nanmean(scores[best_third], 0)})
+    rows = found.join(baseline, on="item_id").join(pl.read_parquet(labels), on="item_id")
+    odd = [zlib.crc32(item.encode()) % 2 == 1 for item in rows["item_id"]]
+    for name, part in (("all", rows), ("held-out half", rows.filter(odd))):
+        ours, theirs = (
+            average_precision_score(part["is_error"], part[column].fill_null(0))
+            for column in ("suspect_score", "baseline")
+        )
+        print(f"{name}: {ours:.3f} (error rate of the best third of models: {theirs:.3f})")
+    queue = rows.drop_nulls("suspect_reason").sort("suspect_score", descending=True)["is_error"]
+    print(f"queue: {queue.sum()} of {len(queue)} flawed; first 20: {queue.head(20).sum()}")
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:3]))
