@@ -8,7 +8,7 @@ given whom it met. With no score missing, the order is that of the mean rank.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import coo_array
+from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import connected_components
 from scipy.special import expit, ndtri
 
@@ -21,7 +21,7 @@ RIDGE = 0.05
 NOISE = np.pi**2 / 6
 # A model's own scatter is blended with the usual one, as if that had been seen this many times.
 PRIOR_BENCHMARKS = 4
-GRID = 256  # with more models than this, contests are worked out on a grid of strengths
+GRID = 160  # with more models than this, contests are worked out on a grid of strengths
 
 
 @dataclass(frozen=True)
@@ -124,16 +124,22 @@ class _Contests:
 
 def _wins(at: np.ndarray, strength: np.ndarray, took: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The wins expected at each strength in `at` against each benchmark's takers, and the slope."""
-    points = at if len(at) <= GRID else np.linspace(at.min(), at.max() + 1e-6, GRID)
-    chance = expit(points[:, None] - strength)
-    wins, slope = chance @ took, (chance * (1 - chance)) @ took
-    if points is at:
-        return wins, slope
-    place = (at - points[0]) / (points[1] - points[0])
-    below = np.minimum(place.astype(int), GRID - 2)
-    part = (place - below)[:, None]
-    wins, slope = (v[below] * (1 - part) + v[below + 1] * part for v in (wins, slope))
-    return wins, slope
+    if len(at) <= GRID:
+        chance = expit(at[:, None] - strength)
+        return chance @ took, (chance * (1 - chance)) @ took
+    reach = max(np.abs(at).max(), np.abs(strength).max()) + 1e-6
+    grid = np.linspace(-reach, reach, GRID)
+    wins, slope = _wins(grid, grid, _on_grid(strength, grid).T @ took)
+    between = _on_grid(at, grid)
+    return between @ wins, between @ slope
+
+
+def _on_grid(values: np.ndarray, grid: np.ndarray) -> csr_array:
+    """Values × grid points: each value shared out between the two points around it."""
+    below, part = np.divmod((values - grid[0]) / (grid[1] - grid[0]), 1)
+    shares, points = np.c_[1 - part, part].ravel(), np.c_[below, below + 1].ravel().astype(np.int32)
+    starts = np.arange(0, len(shares) + 1, 2, dtype=np.int32)
+    return csr_array((shares, points, starts), shape=(len(values), len(grid)))
 
 
 def _largest_linked_group(took: np.ndarray) -> np.ndarray:
