@@ -35,8 +35,9 @@ class Embedder(Settings):
         default=0.8, description="The least cosine of two swapped words."
     )
     reworded_probability: Share = Field(
-        default=0.5, description="The least score of a reworded pair."
+        default=0.5, description="The least score of a reworded pair whose keys agree."
     )
+    unkeyed_probability: Share = Field(default=0.8, description="The same where a key is unknown.")
     reworded_similarity: Share = Field(
         default=0.9,
         description="The least cosine of a reworded pair, where there is no entailment model.",

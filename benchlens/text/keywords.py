@@ -9,7 +9,9 @@ from benchlens.text.wording import FILLER, IDEOGRAPHS, words
 
 KEYWORDS = 3
 TEX_COMMAND = re.compile(r"\\+[a-z]+")
-VAGUE = frozenset(["not", "true", "false", "most", "one", "two", "only", "both", "but", "more"])
+VAGUE = frozenset(
+    ["not", "true", "false", "most", "one", "two", "only", "both", "but", "more", "according"]
+)
 # jieba's tags for nouns, verbs, idioms, abbreviations and set phrases.
 CHINESE_TAGS = ("n", "v", "i", "j", "l")
 

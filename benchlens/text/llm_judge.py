@@ -1,11 +1,9 @@
 """Ask a language model whether two questions test the same concept, as the audit's paper does."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
-from benchlens.errors import BenchlensError
 from benchlens.text.chat import Chat, Refused
 from benchlens.text.question import Question
 
@@ -45,44 +43,36 @@ def ask_all(
     pairs: Sequence[Pair],
     concurrency: int,
     keep: Callable[[Pair, bool | None, str], None],
-    report: Callable[[Counter[str]], None],
+    report: Callable[[int], None],
 ) -> None:
     """Ask about each pair, and `keep` each reply as it comes, also while stopping.
 
-    `report` gets the running count of the outcomes: yes, no, unclear and refused.
+    A pair that the server refuses is passed over. Any other failure stops the run.
     """
 
-    def ask(pair: Pair) -> str | None:
+    def ask(pair: Pair) -> None:
         if chat.stopped.is_set():
-            return None
+            return
         try:
             reply = chat.ask(prompt(pair))
-            keep(pair, verdict := read_reply(reply), reply)
+            keep(pair, read_reply(reply), reply)
         except Refused:
             raise
         except Exception:
             chat.stopped.set()
             raise
-        return {True: "yes", False: "no", None: "unclear"}[verdict]
 
-    outcomes: Counter[str] = Counter()
     refusals = 0
-    failure: BenchlensError | None = None
     with ThreadPoolExecutor(concurrency) as pool:
         try:
-            for future in as_completed([pool.submit(ask, pair) for pair in pairs]):
+            for done, future in enumerate(as_completed([pool.submit(ask, p) for p in pairs]), 1):
                 try:
-                    if outcome := future.result():
-                        outcomes[outcome], refusals = outcomes[outcome] + 1, 0
-                except Refused as error:
-                    outcomes["refused"], refusals = outcomes["refused"] + 1, refusals + 1
+                    future.result()
+                    refusals = 0
+                except Refused:
+                    refusals += 1
                     if refusals >= min(MAX_REFUSALS, len(pairs)):
-                        failure = failure or error
-                        chat.stopped.set()
-                except BenchlensError as error:
-                    failure = failure or error
-                report(outcomes)
+                        raise
+                report(done)
         finally:
             chat.stopped.set()
-    if failure:
-        raise failure

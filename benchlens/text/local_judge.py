@@ -7,6 +7,7 @@ questions do not share, so that a common stem or passage makes nothing alike.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import compress
 
 import numpy as np
 
@@ -49,25 +50,18 @@ class LocalJudge:
         own = [self._own_parts(*pair) for pair in pairs]
         differences = [difference(*pair, *parts) for pair, parts in zip(pairs, own, strict=True)]
         still_open = [i for i, found in enumerate(differences) if found is None and any(own[i])]
-        for i, same in zip(
-            still_open, self._paraphrases([own[i] for i in still_open]), strict=True
-        ):
-            # Cosine alone is too little to overlook that each has words which the other lacks.
-            one, other = (set(words(part)) - INERT for part in own[i])
-            is_backed = self.entail or all(q.key for q in pairs[i]) or one <= other or other <= one
-            differences[i] = None if same and is_backed else "wording"
+        keyed = np.array([all(question.key for question in pairs[i]) for i in still_open], bool)
+        passes = self._paraphrases([own[i] for i in still_open], keyed)
+        for i in compress(still_open, ~passes):
+            differences[i] = "wording"
 
         near = np.flatnonzero(similarity >= self.limits.same_concept_similarity).tolist()
         least = self.limits.same_concept_overlap
         near = [i for i in near if differences[i] and _overlap(*pairs[i]) >= least]
         cosines = self.cosines([_telling_parts(*pairs[i], *own[i]) for i in near])
         related = dict(zip(near, cosines >= self.limits.same_concept_similarity, strict=True))
-        return [
-            Ruling(
-                REWORDED if found is None else SAME_CONCEPT if related.get(i) else DIFFERENT, found
-            )
-            for i, found in enumerate(differences)
-        ]
+        kinds = [SAME_CONCEPT if related.get(i) else DIFFERENT for i in range(len(pairs))]
+        return [Ruling(k if d else REWORDED, d) for k, d in zip(kinds, differences, strict=True)]
 
     def cosines(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
         vectors = self.embed([text for pair in pairs for text in pair])
@@ -87,16 +81,22 @@ class LocalJudge:
             return self.cosines(pairs)
         return 1 / (1 + np.exp(-self.evidence(pairs) @ WEIGHTS))
 
-    def _paraphrases(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+    def _paraphrases(self, pairs: Sequence[tuple[str, str]], keyed: np.ndarray) -> np.ndarray:
+        """Which pairs ask the same. Those that are `keyed` have one answer, and need less proof."""
         limits = self.limits
         passes = self.cosines(pairs) >= limits.candidate_similarity
-        # One frame with other words in it is how templates make different questions, and scores
-        # hardly notice. Only near synonyms pass, and only if entailment can rule out opposites.
         for i in np.flatnonzero(passes).tolist():
+            # One frame with other words in it is how templates make different questions, and scores
+            # hardly notice. Only near synonyms pass, and only if entailment can rule out opposites.
             if swaps := swapped_words(*pairs[i]):
                 passes[i] = self.entail and self.cosines(swaps).min() >= limits.synonym_similarity
-        least = limits.reworded_probability if self.entail else limits.reworded_similarity
-        passes[passes] = self.scores([pairs[i] for i in np.flatnonzero(passes).tolist()]) >= least
+            elif not (self.entail or keyed[i]):
+                # Cosine alone is too little to overlook that each has words which the other lacks.
+                one, other = (set(words(text)) - INERT for text in pairs[i])
+                passes[i] = one <= other or other <= one
+        least = np.where(keyed, limits.reworded_probability, limits.unkeyed_probability)[passes]
+        scores = self.scores(list(compress(pairs, passes)))
+        passes[passes] = scores >= (least if self.entail else limits.reworded_similarity)
         return passes
 
     def _own_parts(self, first: Question, second: Question) -> tuple[str, str]:
@@ -113,9 +113,8 @@ def difference(first: Question, second: Question, one: str, other: str) -> str |
     keys = [gist(question.key) for question in (first, second) if question.key]
     same_key = len(keys) == 2 and keys[0] == keys[1]
     # Rewording may move numbers about, but only an equal answer shows that no meaning moved too.
-    if sorted(first.marks) != sorted(second.marks) or (
-        first.marks != second.marks and not same_key
-    ):
+    arrange = sorted if same_key else list
+    if arrange(first.marks) != arrange(second.marks):
         return "number or symbol"
     if differ_in_negation(first.stem, second.stem):
         return "negation"

@@ -7,6 +7,7 @@ means the same to any later version, under whatever ids or study the questions t
 import json
 import os
 import threading
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -65,6 +66,7 @@ class VerdictLog:
         self.path = workspace.root / "verdicts" / name
         self.path.parent.mkdir(parents=True, exist_ok=True)
         self.lock = threading.Lock()
+        self.counts: Counter[bool | None] = Counter()
 
     def add(self, pair: tuple[Question, Question], is_same: bool | None, reply: str) -> None:
         record = {
@@ -78,3 +80,4 @@ class VerdictLog:
             file.write(json.dumps(record) + "\n")
             file.flush()
             os.fsync(file.fileno())
+            self.counts[is_same] += 1

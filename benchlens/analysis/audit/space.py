@@ -51,9 +51,17 @@ def choose_models(
         texts = table.select("benchmark", text=pl.Series([q.text for q in questions]))
         shares = (foreign_share(part["text"].to_list()) for _, part in texts.group_by("benchmark"))
         name = "multilingual" if max(shares) > settings.max_foreign_share else "english"
+    return load_models(settings, name)
+
+
+def vector_cache() -> Path:
+    """The workspace's own, unless the environment names one for several to share."""
+    return Path(os.environ.get(CACHE_VARIABLE) or Workspace.locate().derived / "vectors")
+
+
+def load_models(settings: AuditSettings, name: str) -> Models:
     limits: Embedder = getattr(settings, name)
-    workspace = Workspace.locate()
-    cache = Path(os.environ.get(CACHE_VARIABLE) or workspace.derived / "vectors")
+    workspace, cache = Workspace.locate(), vector_cache()
 
     def located(model: str) -> str:
         folder = workspace.root / Path(model).expanduser()

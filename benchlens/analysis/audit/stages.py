@@ -73,7 +73,8 @@ def measure(
         if np.isnan(found.spearman).any() or np.isnan(control).all():
             yield row | {"reason": "the models all tie here, or one has no answer"}, None
             continue
-        row |= {name: values.mean().round(12) for name, values in asdict(found).items()}
+        # Medians: where nearly all draws give one value, a mean would fall outside their range.
+        row |= {name: np.median(values).round(12) for name, values in asdict(found).items()}
         row["random_low"], row["random_high"] = np.nanquantile(control, RANGE).round(12)
         row["score_change"] = 100 * (staged - reference).mean()
         row["score_shift"] = 100 * np.abs(staged - reference).mean()

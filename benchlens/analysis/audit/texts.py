@@ -32,7 +32,7 @@ def question_texts(
     settings: AuditSettings, questions: pl.DataFrame, verdicts: pl.DataFrame
 ) -> Tables:
     """Topics and duplicates. With no embedder, identical questions are still found."""
-    table = questions.filter(pl.col("question").str.strip_chars() != "").with_row_index("row")
+    table = questions.filter("has_text").with_row_index("row")
     if table.is_empty():
         return {}
     parsed = [Question.of(*row) for row in table["question", "choices", "answer"].rows()]

@@ -1,0 +1,2 @@
+select * from {{ ref('int_stages') }}
+order by study, benchmark, category, stage

@@ -1,0 +1,2 @@
+select * from {{ ref('int_panel') }}
+order by study, benchmark, model

@@ -1,0 +1,26 @@
+-- noqa: disable=structure.using
+select
+    questions.study,
+    questions.benchmark,
+    questions.item_id,
+    questions.category,
+    questions.subject,
+    questions.question,
+    questions.choices,
+    questions.answer,
+    labels.topic,
+    topics.label as topic_label,
+    labels.is_outlier,
+    labels.duplicate_group,
+    labels.concept_group,
+    difficulty.panel_share_correct,
+    difficulty.difficulty_level,
+    difficulty.difficulty_band,
+    difficulty.in_diversity,
+    difficulty.in_dr,
+    difficulty.in_ddr
+from {{ ref('int_audit_questions') }} as questions
+left join {{ ref('int_question_labels') }} as labels using (study, benchmark, item_id)
+left join {{ ref('int_topics') }} as topics using (study, benchmark, topic)
+left join {{ ref('int_question_difficulty') }} as difficulty using (study, benchmark, item_id)
+order by questions.study, questions.benchmark, questions.item_id

@@ -1,0 +1,70 @@
+models:
+  - name: fct_questions
+    description: "One row for each question, with its topic, duplicates and difficulty. fct_diversity and fct_audit say why any is missing."
+    data_tests:
+      - primary_key: {arguments: {columns: [study, benchmark, item_id]}}
+      - holds:
+          name: fct_questions_values_in_range
+          arguments:
+            conditions:
+              - difficulty_level between 0 and 5
+              - in_ddr <= in_dr and in_dr <= in_diversity
+              - duplicate_group is null or concept_group is not null
+    columns:
+      - name: study
+        data_type: varchar
+        description: "{{ doc('study') }}"
+      - name: benchmark
+        data_type: varchar
+        description: "{{ doc('benchmark') }}"
+      - name: item_id
+        data_type: varchar
+        description: The question's id within its benchmark.
+      - name: category
+        data_type: varchar
+        description: "{{ doc('category') }}"
+      - name: subject
+        data_type: varchar
+        description: The subject, as imported.
+      - name: question
+        data_type: varchar
+        description: The text; NULL if only responses were imported.
+      - name: choices
+        data_type: varchar[]
+        description: The options of a multiple-choice question.
+      - name: answer
+        data_type: varchar
+        description: "The key: a letter where there are choices, else the answer's text."
+      - name: topic
+        data_type: bigint
+        description: "{{ doc('topic') }}"
+      - name: topic_label
+        data_type: varchar
+        description: The topic's keywords.
+      - name: is_outlier
+        data_type: boolean
+        description: Whether DBSCAN left the question out, so that it joined the nearest topic with room.
+      - name: duplicate_group
+        data_type: bigint
+        description: Shared by identical and reworded questions, across the study's benchmarks; NULL if alone.
+      - name: concept_group
+        data_type: bigint
+        description: Shared by a question, those on its concept, and their duplicates; NULL if alone.
+      - name: panel_share_correct
+        data_type: double
+        description: The mean score of the panel's models, from 0 to 1.
+      - name: difficulty_level
+        data_type: bigint
+        description: From 0 (over 75% of the panel right) to 5 (15% or fewer).
+      - name: difficulty_band
+        data_type: varchar
+        description: Levels 0 and 1 are easy, 2 to 4 normal and 5 hard.
+      - name: in_diversity
+        data_type: boolean
+        description: Whether the first draw of stage diversity has the question.
+      - name: in_dr
+        data_type: boolean
+        description: Whether the first draw of stage dr has it.
+      - name: in_ddr
+        data_type: boolean
+        description: Whether the first draw of stage ddr has it.

@@ -1,0 +1,45 @@
+models:
+  - name: fct_topics
+    description: "One row for each topic. Topics are found within each category of a benchmark."
+    data_tests:
+      - primary_key: {arguments: {columns: [study, benchmark, topic]}}
+    columns:
+      - name: study
+        data_type: varchar
+        description: "{{ doc('study') }}"
+      - name: benchmark
+        data_type: varchar
+        description: "{{ doc('benchmark') }}"
+      - name: category
+        data_type: varchar
+        description: "{{ doc('category') }}"
+      - name: topic
+        data_type: bigint
+        description: The topic's number within the benchmark. Within a category, larger topics come first.
+      - name: label
+        data_type: varchar
+        description: Words that are common in the topic and rare in the rest of its category.
+      - name: n_questions
+        data_type: bigint
+        description: Questions in the topic.
+      - name: share
+        data_type: double
+        description: Their share of the category's questions with text.
+      - name: n_outliers
+        data_type: bigint
+        description: Those of them that DBSCAN left out.
+      - name: main_subject
+        data_type: varchar
+        description: The most common subject.
+      - name: n_of_main_subject
+        data_type: bigint
+        description: Questions of that subject.
+      - name: n_with_subject
+        data_type: bigint
+        description: Questions that have a subject.
+      - name: map_x
+        data_type: double
+        description: The topic's centre on the first principal component of its category's topics.
+      - name: map_y
+        data_type: double
+        description: The same on the second component.
