@@ -1,0 +1,108 @@
+"""The charts of the question audit, drawn from the marts. Each is of one benchmark."""
+
+from dataclasses import replace
+
+import altair as alt
+import polars as pl
+
+from benchlens.charts import stages
+from benchlens.charts.style import finish
+from benchlens.charts.topic_map import topic_map
+from benchlens.errors import BenchlensError
+from benchlens.views import audit
+from benchlens.views.abilities import source_text
+from benchlens.views.audit import Scope
+from benchlens.views.duplicates import excerpt
+
+MOST_DOTS = 20_000
+
+
+def topics(scope: Scope) -> alt.TopLevelMixin:
+    """The topics of one category: the largest, unless the scope names one."""
+    scope = _one_benchmark(scope)
+    sizes = _frame(scope, "category", "fct_diversity", "n_with_text desc, 1", "n_topics > 0")
+    scope = replace(scope, category=sizes["category"][0])
+    found = _frame(scope, "*", "fct_topics", "n_questions desc, topic")
+    shown = found.filter(pl.col("n_questions").cum_sum() - pl.col("n_questions") < MOST_DOTS)
+    questions = _frame(
+        scope,
+        "item_id, topic, subject, is_outlier, question",
+        "fct_questions",
+        "4, 3, 1",
+        "topic > 0",
+    )
+    texts = pl.Series("question", [excerpt(text, 300) for text in questions["question"]])
+    notes = [
+        f"{_place(scope)}: {len(questions):,} questions in {len(found):,} topics"
+        + (f", the largest {len(shown):,} shown." if len(shown) < len(found) else "."),
+        "A dot is a question and a disc a topic. Pale dots were in no dense cluster and joined the "
+        "nearest topic. Like topics tend to lie together, but distances are not to scale.",
+    ]
+    chart = topic_map(shown, questions.with_columns(texts))
+    return _finish(chart, scope, "What the questions are about", notes)
+
+
+def difficulty(scope: Scope) -> alt.TopLevelMixin:
+    scope = _one_benchmark(scope)
+    columns = "category, difficulty_level as level, difficulty_band as band"
+    levels = _frame(scope, columns, "fct_questions", "1", "difficulty_level is not null")
+    if levels["category"].n_unique() > 1:
+        whole = levels.with_columns(category=pl.lit("all"))
+        levels = whole if scope.category else pl.concat([levels, whole])
+    counts = levels.group_by(pl.all(), maintain_order=True).len("n")
+    counts = counts.with_columns(share=pl.col("n") / pl.col("n").sum().over("category"))
+    chart = stages.level_bars(counts, counts["category"].unique(maintain_order=True).to_list())
+    key = f"{scope.benchmark}. The fewer of the panel's models are right, the higher the level."
+    return _finish(chart, scope, "How hard the questions are", [f"{key} {audit.panel_text(scope)}"])
+
+
+def ranks(scope: Scope, top: int = 40) -> alt.TopLevelMixin:
+    """The ranks of the `top` models at each stage, in one category or in all together."""
+    scope = replace(_one_benchmark(scope), category=scope.category or "all")
+    rows = _frame(scope, "*", "fct_stage_ranks", f"{audit.STAGE_ORDER}, rank, model")
+    models = rows["model"].unique(maintain_order=True)
+    shown = f"the top {top} of " if len(models) > top else ""
+    chart = stages.rank_bumps(
+        rows.filter(pl.col("model").is_in(models.head(top).to_list())),
+        rows["stage"].unique(maintain_order=True).to_list(),
+        list(audit.ATTRIBUTES),
+    )
+    key = (
+        f"{_place(scope)}: {shown}{len(models):,} ranked models. Diversity, dr "
+        "and ddr show one random draw, and the models that move most in it are coloured. Easy, "
+        "normal and hard each stand alone."
+    )
+    return _finish(chart, scope, "Each model's rank at each stage", [key])
+
+
+def agreement(scope: Scope) -> alt.TopLevelMixin:
+    scope = _one_benchmark(scope)
+    order = f"{audit.CATEGORY_ORDER}, {audit.STAGE_ORDER}"
+    rows = _frame(scope, "*", "fct_audit", order, "spearman is not null")
+    chart = stages.agreement_ranges(rows, [list(audit.ATTRIBUTES), audit.BANDS])
+    key = (
+        f"{scope.benchmark}. Dot: the stage. Bar: 95% of random sets of its size, drawn from the "
+        "stage before it; for diversity and the bands, from all questions."
+    )
+    return _finish(chart, scope, "Does a stage move the ranking more than chance?", [key])
+
+
+def _one_benchmark(scope: Scope) -> Scope:
+    """With no benchmark named, the one with the most questions."""
+    order = "sum(n_questions) over (partition by benchmark) desc, 1"
+    return replace(scope, benchmark=scope.rows("benchmark", "fct_diversity", order).values[0][0])
+
+
+def _frame(scope: Scope, columns: str, mart: str, order: str, where: str = "true") -> pl.DataFrame:
+    rows = scope.warehouse.frame(*scope.query(columns, mart, order, where))
+    if rows.is_empty():
+        raise BenchlensError(" ".join(["There is nothing to draw.", *audit.gaps(scope)]))
+    return rows
+
+
+def _place(scope: Scope) -> str:
+    return ", ".join(name for name in (scope.benchmark, scope.category) if name and name != "all")
+
+
+def _finish(chart: object, scope: Scope, title: str, notes: list[str]) -> alt.TopLevelMixin:
+    return finish(chart, title, [*notes, source_text(scope.warehouse, scope.study)])
