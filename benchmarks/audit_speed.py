@@ -1,0 +1,107 @@
+"""Time DBSCAN against scikit-learn and embedding against fastembed, and weigh a large run.
+
+Usage: python benchmarks/audit_speed.py {dbscan|embedding|memory} items.parquet
+The table has a `question` column. `embedding` needs `pip install fastembed`.
+"""
+
+import resource
+import sys
+import time
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from benchlens.analysis.audit.space import vector_cache
+from benchlens.analysis.audit.texts import question_texts
+from benchlens.settings.audit import AuditSettings
+from benchlens.stats.neighbours import dbscan
+from benchlens.text import embeddings
+from benchlens.text.encoder import SentenceEncoder
+from benchlens.text.model_files import locate
+from timing import race
+
+SETTINGS = AuditSettings()
+MODEL = SETTINGS.english.model
+# The export of the same weights that fastembed runs. Its tokenizer cuts at 128 tokens.
+EXPORT = "Xenova/all-MiniLM-L6-v2"
+
+
+def vectors_of(texts: list[str]) -> np.ndarray:
+    return embeddings.embedder(MODEL, SETTINGS.max_tokens, vector_cache())(texts)
+
+
+def clustering(texts: list[str]) -> None:
+    from sklearn.cluster import DBSCAN
+    from sklearn.metrics import adjusted_rand_score
+
+    vectors, eps, least = vectors_of(texts), SETTINGS.english.eps, SETTINGS.min_samples
+    # Between unit vectors, Euclidean distance is a function of the cosine.
+    peers = {
+        f"{metric}, n_jobs={jobs}": DBSCAN(
+            radius, min_samples=least, metric=metric, algorithm="brute", n_jobs=jobs
+        )
+        for metric, radius in (("cosine", eps), ("euclidean", np.sqrt(2 * eps)))
+        for jobs in (None, -1)
+    }
+    ours = dbscan(vectors, eps, least)
+    runners = {name: partial(peer.fit, vectors) for name, peer in peers.items()}
+    best = race({"ours": partial(dbscan, vectors, eps, least), **runners}, 5)
+    print(f"ours: {best['ours']:.2f} s")
+    for name, peer in peers.items():
+        core = peer.core_sample_indices_
+        is_same = np.array_equal(core, np.flatnonzero(ours.is_core))
+        is_same &= adjusted_rand_score(ours.labels[core], peer.labels_[core]) == 1
+        print(f"{name}: {best[name]:.2f} s, {best[name] / best['ours']:.1f}×; same: {is_same}")
+
+
+def embedding(texts: list[str]) -> None:
+    from fastembed import TextEmbedding
+    from fastembed.common.model_description import ModelSource, PoolingType
+
+    TextEmbedding.add_custom_model(EXPORT, PoolingType.MEAN, True, ModelSource(hf=EXPORT), 384)
+    peer = TextEmbedding(EXPORT, specific_model_path=str(locate(EXPORT)))
+    encode = SentenceEncoder(locate(MODEL), 128, keep_end=False)
+    found: dict[str, np.ndarray] = {}
+    runners = {
+        "ours": lambda: found.update(ours=encode(texts)),
+        "peer": lambda: found.update(peer=np.array(list(peer.embed(texts)))),
+    }
+    ours, theirs = race(runners, 1).values()
+    cosines = (found["ours"] * found["peer"]).sum(axis=1)
+    print(f"{len(texts):,} texts: {ours:.0f} s against {theirs:.0f} s, {theirs / ours:.1f}× faster")
+    print(f"cosine to fastembed's: mean {cosines.mean():.4f}, least {cosines.min():.4f}")
+    print(f"under 0.99: {(cosines < 0.99).sum()}")
+
+
+def memory(texts: list[str], n: int = 200_000) -> None:
+    """The whole text analysis of one category. Real vectors plus noise stand in for the model."""
+    real, rng = vectors_of(texts), np.random.default_rng(0)
+
+    def stand_in(_: object, inputs: list[str]) -> np.ndarray:
+        rows = [
+            int(text.rpartition("#")[2]) % len(real) if "#" in text[-8:] else 0 for text in inputs
+        ]
+        noise = rng.standard_normal((len(rows), real.shape[1]), np.float32)
+        return real[rows] + 0.03 * noise
+
+    embeddings.CachedModel.__call__ = stand_in  # type: ignore[method-assign,assignment]
+    stems = [f"{texts[row % len(texts)]} #{row}" for row in range(n)]
+    table = pl.DataFrame({"question": stems}).with_columns(
+        item_id=pl.int_range(n).cast(pl.String),
+        **dict.fromkeys(("benchmark", "category"), pl.lit("all")),
+        **dict.fromkeys(("choices", "answer"), pl.lit(None)),
+        has_text=True,
+        is_simulated=False,
+    )
+    verdicts = pl.DataFrame(schema=["first", "second", "judge", "is_same"])
+    started = time.perf_counter()
+    found = question_texts.compute(SETTINGS, table, verdicts)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    print(f"{n:,} simulated questions: {time.perf_counter() - started:.0f} s, peak {peak:.2f} GB")
+    print(f"{len(found['topics']):,} topics, {len(found['pairs']):,} pairs judged")
+
+
+if __name__ == "__main__":
+    work = {"dbscan": clustering, "embedding": embedding, "memory": memory}[sys.argv[1]]
+    work(pl.read_parquet(sys.argv[2])["question"].to_list())
