@@ -43,7 +43,7 @@ def pair_counts(scope: Scope) -> Rows:
     return scope.warehouse.rows(
         f"select benchmark_a, benchmark_b, {counts} from fct_question_pairs where study = $1 "
         "and ($2 is null or $2 in (benchmark_a, benchmark_b)) and kind != 'different' "
-        "group by all order by benchmark_a != benchmark_b, benchmark_a, benchmark_b",
+        "group by 1, 2 order by benchmark_a != benchmark_b, benchmark_a, benchmark_b",
         *(scope.study, scope.benchmark),
     )
 
