@@ -7,6 +7,7 @@ The table has a `question` column. `embedding` needs `pip install fastembed`.
 import resource
 import sys
 import time
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -103,5 +104,6 @@ def memory(texts: list[str], n: int = 200_000) -> None:
 
 
 if __name__ == "__main__":
-    work = {"dbscan": clustering, "embedding": embedding, "memory": memory}[sys.argv[1]]
-    work(pl.read_parquet(sys.argv[2])["question"].to_list())
+    work: dict[str, Callable[[list[str]], None]]
+    work = {"dbscan": clustering, "embedding": embedding, "memory": memory}
+    work[sys.argv[1]](pl.read_parquet(sys.argv[2])["question"].to_list())
