@@ -5,7 +5,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from benchlens.charts.save import specification
-from benchlens.simulated import EXAM, QUIZ, simulate
+from benchlens.simulated import EXAM, N_WRONG_KEYS, QUIZ, simulate
 from benchlens.views import audit_charts
 from benchlens.views.audit import STAGES, Scope
 
@@ -44,9 +44,11 @@ def test_the_planted_duplicates_are_recovered_and_no_others(questions, warehouse
     assert set(map(frozenset, groups["item_id"].to_list())) == expected
 
 
-def test_wrong_keys_look_hard(questions):
+def test_wrong_keys_look_hard_and_lead_the_suspects(questions):
     hard = dict(questions.group_by("has_wrong_key").agg(pl.col("difficulty_level").mean()).rows())
     assert hard[True] > 4 > 2 > hard[False]
+    exam = questions.filter(benchmark=EXAM)
+    assert exam.top_k(N_WRONG_KEYS, by="suspect_score")["has_wrong_key"].mean() > 0.5
 
 
 def test_audit_prints_three_tables_and_verdicts(run):

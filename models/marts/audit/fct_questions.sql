@@ -18,9 +18,15 @@ select
     difficulty.difficulty_band,
     difficulty.in_diversity,
     difficulty.in_dr,
-    difficulty.in_ddr
+    difficulty.in_ddr,
+    suspects.suspect_score,
+    suspects.suspect_reason,
+    suspects.likely_key,
+    suspects.irt_difficulty,
+    suspects.irt_discrimination
 from {{ ref('int_audit_questions') }} as questions
 left join {{ ref('int_question_labels') }} as labels using (study, benchmark, item_id)
 left join {{ ref('int_topics') }} as topics using (study, benchmark, topic)
 left join {{ ref('int_question_difficulty') }} as difficulty using (study, benchmark, item_id)
+left join {{ ref('int_question_suspects') }} as suspects using (study, benchmark, item_id)
 order by questions.study, questions.benchmark, questions.item_id

@@ -68,3 +68,18 @@ models:
       - name: in_ddr
         data_type: boolean
         description: Whether the first draw of stage ddr has it.
+      - name: suspect_score
+        data_type: double
+        description: From 0 to 1. It orders a benchmark's questions by the evidence of a flaw, and is not a probability.
+      - name: suspect_reason
+        data_type: varchar
+        description: What speaks against the question, if anything does.
+      - name: likely_key
+        data_type: varchar
+        description: The answer that the models' choices point to, where that is not the key.
+      - name: irt_difficulty
+        data_type: double
+        description: The difficulty in a two-parameter item response model.
+      - name: irt_discrimination
+        data_type: double
+        description: Its slope. Below zero, weaker models do better than stronger ones.
