@@ -14,7 +14,7 @@ MISSING = "#c4cad1"
 def heat_map(pairs: pl.DataFrame, order: Sequence[str], clusters: Sequence[int | None]) -> Chart:
     """Rows of fct_correlations as a matrix, with a frame around each cluster."""
     size = len(order)
-    step = 29 if size <= MOST_WITH_NUMBERS else max(7, min(16, 640 // size))
+    step = 29 if size <= MOST_WITH_NUMBERS else max(10, min(16, 640 // size))
     font = min(11, step - 1)
     scale = alt.Scale(domain=list(order))
     axis = {
@@ -24,7 +24,9 @@ def heat_map(pairs: pl.DataFrame, order: Sequence[str], clusters: Sequence[int |
         "labelFontSize": font,
         "labelLimit": 170,
     }
-    x = alt.X("benchmark_a:N", scale=scale, axis=alt.Axis(labelAngle=-50, **axis))  # type: ignore[arg-type]
+    x = alt.X(
+        "benchmark_a:N", scale=scale, axis=alt.Axis(labelAngle=-50 if step > 14 else -90, **axis)
+    )  # type: ignore[arg-type]
     y = alt.Y("benchmark_b:N", scale=scale, axis=alt.Axis(**axis))  # type: ignore[arg-type]
 
     numbers = ("spearman", "ci_low", "ci_high", "spearman_base", "spearman_chat")

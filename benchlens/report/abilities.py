@@ -124,7 +124,7 @@ def _on_clusters(warehouse: Warehouse, study: str) -> Iterator[Finding]:
         "Firm" if support is not None and support >= cohort["firm_level"] else "Tentative",
         "too few families to resample"
         if support is None
-        else f"just that cluster returns in {support:.0%} of resamples",
+        else f"exactly that cluster returns in {support:.0%} of resamples",
     )
 
 

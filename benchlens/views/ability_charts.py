@@ -21,6 +21,7 @@ from benchlens.views.abilities import (
 from benchlens.workspace.warehouse import DEFAULT_STUDY, Warehouse
 
 MOST_IN_HEAT_MAP = 140
+MOST_WITH_LEFT_OUT = 60  # benchmarks outside the tree are mostly grey, and only fill up to this
 
 
 def dendrogram(
@@ -60,8 +61,8 @@ def heatmap(
         *(study, cohort, chosen),
     )
     key = f"Cohort {cohort}, in tree order. Framed: a cluster."
-    if len(chosen) == MOST_IN_HEAT_MAP < len(wanted):
-        key += f" Only the {MOST_IN_HEAT_MAP} most measured benchmarks are shown."
+    if MOST_WITH_LEFT_OUT <= len(chosen) < len(wanted):
+        key += f" Shown: {len(chosen)} of {len(wanted)}, the placed and the most measured first."
     if pairs["spearman"].null_count():
         key += " Grey ×: not known (too few shared models, or constant scores), which is not zero."
     return finish(
@@ -80,10 +81,11 @@ def heatmap_benchmarks(
         select benchmark, cluster from fct_clusters join dim_benchmarks using (study, benchmark)
         where study = $1 and cohort = $2 and linkage = 'average'
             and coalesce(list_contains($3::varchar[], benchmark), true)
-        qualify row_number() over (order by cluster is null, n_models desc, benchmark) <= $4
+        qualify row_number() over (order by cluster is null, n_models desc, benchmark)
+            <= if(cluster is null, $4, $5)
         order by position, benchmark
         """,
-        *(study, cohort, among, MOST_IN_HEAT_MAP),
+        *(study, cohort, among, MOST_WITH_LEFT_OUT, MOST_IN_HEAT_MAP),
     )
 
 

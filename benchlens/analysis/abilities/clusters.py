@@ -136,7 +136,7 @@ def _why_left_out(evidence: Evidence, column: int) -> str:
     if not len(gaps):
         return "it has a correlation with no other benchmark"
     names = evidence.cohort.names[gaps]
-    others = ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
+    others = " and ".join(names) if len(names) < 3 else f"{names[0]} and others in the tree"
     if (pairs.n[column, gaps] < fewest).all():
         return f"fewer than {fewest} models shared with {others}"
     return f"too few models, or constant scores, shared with {others}"
