@@ -75,7 +75,7 @@ def fit_curves(responses: np.ndarray) -> Curves:
         return logit(shapes(at) @ posterior) + bend
 
     # Past the known models nothing shows a curve's shape, so all questions get easier (or harder)
-    # in step. Extending each fitted shape instead underestimates better models badly.
+    # in step. On real data that estimates better models more closely than extending each shape.
     inside = np.clip(logit(GRID), *known_range)
     odds = log_odds(inside)
     odds += (logit(GRID) - inside)[:, None]

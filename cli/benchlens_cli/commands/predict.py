@@ -1,0 +1,56 @@
+"""Estimates of missing scores."""
+
+from typing import Annotated
+
+import typer
+
+from benchlens.views.decisions import prediction_rows, prediction_text, reason_text
+from benchlens_cli.app import Group, chart_app, command, subcommand
+from benchlens_cli.options import (
+    BenchmarkOption,
+    FormatOption,
+    OutputOption,
+    StudyOption,
+    WorkspaceOption,
+    open_study,
+)
+from benchlens_cli.output import Format, note, print_rows, write_chart
+
+ModelOption = Annotated[str | None, typer.Option("--model", "-m", help="Only this model.")]
+
+
+@command(Group.DECISIONS, "predict --study opencompass-2023 --benchmark GSM8K")
+def predict(
+    study: StudyOption = None,
+    benchmark: BenchmarkOption = None,
+    model: ModelOption = None,
+    format: FormatOption = Format.TABLE,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Estimate the scores that were not measured, with 90% intervals."""
+    warehouse, study = open_study(workspace, study)
+    benchmark = benchmark and warehouse.name("benchmark", benchmark, study)
+    model = model and warehouse.name("model", model, study)
+    rows = prediction_rows(warehouse, study, benchmark, model)
+    print_rows(rows, format, ["model", "benchmark", "predicted", "low", "high", "beyond_known"])
+    note(prediction_text(warehouse, study, benchmark) if len(rows) else "No score is missing.")
+    if any(row["beyond_known"] for row in rows):
+        note("beyond_known: stronger or weaker overall than every model that took the benchmark.")
+    for line in reason_text(rows, "benchmark"):
+        note(line)
+
+
+@subcommand(chart_app, "chart predictions --benchmark IFEval --output ifeval.png")
+def predictions(
+    output: OutputOption,
+    study: StudyOption = None,
+    benchmark: BenchmarkOption = None,
+    model: ModelOption = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Measured and estimated scores of one benchmark or one model."""
+    from benchlens.views import decision_charts
+
+    write_chart(
+        decision_charts.predictions(*open_study(workspace, study), benchmark, model), output
+    )
