@@ -10,7 +10,6 @@ from zipfile import BadZipFile
 
 import msgspec
 import polars as pl
-import pyarrow as pa
 
 from benchlens.errors import BenchlensError
 from benchlens.readers import (
@@ -39,7 +38,13 @@ READERS: list[Any] = [
 ]
 # What reading a log raises when a field is missing or is not of the type that its tool writes.
 MALFORMED = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError)
-DAMAGED = (pl.exceptions.PolarsError, pa.ArrowException, BadZipFile, zlib.error, struct.error)
+DAMAGED = (
+    pl.exceptions.PolarsError,
+    pl.exceptions.PanicException,
+    BadZipFile,
+    zlib.error,
+    struct.error,
+)
 
 
 def find_files(paths: Sequence[Path], exclude: Sequence[str] = ()) -> Iterator[Path]:

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-import pyarrow.parquet as pq
+import polars as pl
 from msgspec.structs import replace
 
 from benchlens.readers.files import TIMESTAMP, File, beside, run_time
@@ -36,7 +36,7 @@ COLLECTIONS = ("arc", "gpqa", "glue", "super_glue", "truthfulqa", "lambada", "lc
 
 def recognises(file: File) -> bool:
     if file.head.startswith(b"PAR1"):
-        names = set(pq.read_schema(file.path).names)
+        names = set(pl.scan_parquet(file.path, glob=False).collect_schema())
         return set(NESTED) <= names or {"example", "full_prompt", "metrics"} <= names
     return {"config_general", "results"} <= file.keys
 
@@ -122,21 +122,20 @@ def _read_details(path: Path, source: Source) -> None:
 
     like = _reading(document, results, key, "")
     prefix = f"{like.part}/" if like.part else ""
-    parquet = pq.ParquetFile(path)
-    columns = [name for name in parquet.schema_arrow.names if name in NESTED + FLAT]
+    details = pl.scan_parquet(path, glob=False)
+    columns = [name for name in details.collect_schema() if name in NESTED + FLAT]
     responses: dict[str, list[Response]] = {}
-    for batch in parquet.iter_batches(256, columns=columns):
-        for row in batch.to_pylist():
-            question, said = _response(row, prefix)
-            scores = row.get("metric") or row.get("metrics") or {}
-            if isinstance(scores, str):  # some releases write a dictionary as its text
-                pairs = re.findall(r"'([^']+)': (?:np\.\w+\()?(\d+\.?\d*)", scores)
-                scores = {metric: float(value) for metric, value in pairs}
-            for metric, value in scores.items():
-                score = response_score(value)
-                # Under another normalisation than the plain one, the likeliest is not the answer.
-                fits = not question.choices or (said == question.answer) == (score == 1)
-                responses.setdefault(metric, []).append((question, score, said if fits else None))
+    for row in details.select(columns).collect().iter_rows(named=True, buffer_size=64):
+        question, said = _response(row, prefix)
+        scores = row.get("metric") or row.get("metrics") or {}
+        if isinstance(scores, str):  # some releases write a dictionary as its text
+            pairs = re.findall(r"'([^']+)': (?:np\.\w+\()?(\d+\.?\d*)", scores)
+            scores = {metric: float(value) for metric, value in pairs}
+        for metric, value in scores.items():
+            score = response_score(value)
+            # Under another normalisation than the plain one, the likeliest is not the answer.
+            fits = not question.choices or (said == question.answer) == (score == 1)
+            responses.setdefault(metric, []).append((question, score, said if fits else None))
     for metric, rows in responses.items():
         source.add_responses(_reading(document, results, key, metric), rows)
 

@@ -44,7 +44,7 @@ def is_results(document: Any) -> bool:
 def read(file: File, source: Source) -> None:
     run = Run(file.document, file.path)
     if run.named is None:
-        source.notes.append(f"it names no model, so {run.model.model!r} is used; see --model")
+        source.notes.append("its arguments name no model, so the name may be made up; see --model")
     for task, metrics in run.results.items():
         for key, value in metrics.items():
             metric, _, method = key.partition(",")

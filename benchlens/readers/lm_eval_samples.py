@@ -31,6 +31,14 @@ MAX_PREDICTION = 500  # characters of a free-text answer that are kept
 Known = tuple[Question, list[int] | None]
 
 
+class Request(msgspec.Struct, gc=False):
+    arg_0: msgspec.Raw
+    arg_1: Any = ""
+
+
+_REQUESTS = msgspec.json.Decoder(dict[str, Request] | list[Any] | None)
+
+
 def recognises(file: File) -> bool:
     keys = file.first_record.keys()
     return "doc_id" in keys and bool(keys & {"filtered_resps", "resps", "prompt_0", "doc_hash"})
@@ -145,11 +153,12 @@ def _question(sample: Any, prefix: str, category: str | None) -> Known:
     text, choices = question_in(row) if isinstance(row, dict) else (None, None)
     answers, target, lengths = sample.filtered_resps or [], sample.target, None
     if len(answers) > 1 and isinstance(answers[0], list):
-        requests = msgspec.json.decode(sample.arguments) or []
-        if isinstance(requests, dict):
-            requests = [list(request.values()) for request in requests.values()]
+        requests = _REQUESTS.decode(sample.arguments) or []
         # Mutual information repeats each continuation without its context.
-        endings = [str(request[1]) for request in requests if request[0] != ""]
+        if isinstance(requests, dict):
+            endings = [str(r.arg_1) for r in requests.values() if len(r.arg_0) > len('""')]
+        else:
+            endings = [str(request[1]) for request in requests if request[0]]
         lengths = [len(ending.removeprefix(" ")) or 1 for ending in endings]
         options = [ending.strip() for ending in endings]
         if len(set(options)) == 1:  # the contexts differ instead, as in Winogrande

@@ -60,6 +60,26 @@ class Question(msgspec.Struct, gc=False):
     category: str | None = None
 
 
+QUESTION_COLUMNS: dict[str, Any] = dict.fromkeys(Question.__struct_fields__, pl.String) | {
+    "choices": pl.List(pl.String)
+}
+
+
+def questions_frame(questions: Sequence[Question]) -> pl.DataFrame:
+    # JSON is by far the fastest way between lists in Python and lists in Polars.
+    lines = msgspec.json.Encoder().encode_lines(questions)
+    return (
+        pl.read_ndjson(lines, schema=QUESTION_COLUMNS)
+        if lines
+        else pl.DataFrame(schema=QUESTION_COLUMNS)
+    )
+
+
+def questions_of(frame: pl.DataFrame) -> list[Question]:
+    lines = frame.select(list(QUESTION_COLUMNS)).write_ndjson()
+    return msgspec.json.Decoder(Question).decode_lines(lines)
+
+
 Response = tuple[Question, float | None, str | None]
 
 

@@ -1,12 +1,12 @@
 """The plain tables in which users correct what was read or guessed, and add cohorts."""
 
 import csv
+import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import duckdb
-import polars as pl
 
 from benchlens.errors import BenchlensError, UsageError, choose
 from benchlens.names import model_key, name_key
@@ -16,7 +16,7 @@ from benchlens.readers.tables import cells
 from benchlens.readers.tables.grids import tables_in
 from benchlens.readers.tables.scores import size_of
 from benchlens.simulated import STUDY as SIMULATED
-from benchlens.workspace.layout import PROJECT, Workspace
+from benchlens.workspace.layout import PROJECT, Workspace, sql_text
 from benchlens.workspace.store import Import
 
 Row = dict[str, Any]
@@ -45,22 +45,22 @@ def _cost(cell: str, mark: str | None) -> float:
 
 
 def _texts(*names: str) -> dict[str, Any]:
-    return dict.fromkeys(names, (pl.String, lambda cell, _: cell))
+    return dict.fromkeys(names, ("varchar", lambda cell, _: cell))
 
 
-TYPE = (pl.String, _one_of("base", "chat"))
+TYPE = ("varchar", _one_of("base", "chat"))
 # Each file's columns, with their type and how a cell is read. The first names what is corrected.
 FILES: dict[str, dict[str, Any]] = {
     "models": _texts("model", "study", "rename", "family")
-    | {"params_b": (pl.Float64, _size), "model_type": TYPE},
+    | {"params_b": ("double", _size), "model_type": TYPE},
     "benchmarks": _texts(
         "benchmark", "study", "rename", "metric", "ability", "sub_ability", "part_of"
     )
-    | dict.fromkeys(("higher_is_better", "use_parts", "ignore"), (pl.Boolean, _flag))
-    | {"cost": (pl.Float64, _cost), "scale": (pl.String, _one_of("fraction", "percent"))},
+    | dict.fromkeys(("higher_is_better", "use_parts", "ignore"), ("boolean", _flag))
+    | {"cost": ("double", _cost), "scale": ("varchar", _one_of("fraction", "percent"))},
     "cohorts": _texts("cohort", "study", "model", "family", "name_contains")
     | {
-        f"params_b_{bound}": (pl.Float64, _size)
+        f"params_b_{bound}": ("double", _size)
         for bound in ("above", "at_least", "at_most", "below")
     }
     | {"model_type": TYPE},
@@ -95,10 +95,11 @@ def attach(
         "cohorts": ("cohorts", list(_by_study(written["cohorts"], studies))),
     }
     for table, (name, rows) in tables.items():
-        schema = {"key": pl.String} | {column: kind for column, (kind, _) in FILES[name].items()}
-        connection.register("correction_rows", pl.DataFrame(rows, schema))
-        connection.execute(f"create or replace table raw.{table} as from correction_rows")
-        connection.unregister("correction_rows")
+        schema = {"key": "varchar"} | {column: kind for column, (kind, _) in FILES[name].items()}
+        connection.execute(
+            f"create or replace table raw.{table} as select unnest(from_json("
+            f"{sql_text(json.dumps(rows))}, {sql_text(json.dumps([schema]))}), max_depth := 2)"
+        )
 
 
 def _by_study(rows: Iterable[Row], studies: Sequence[str]) -> Iterator[Row]:

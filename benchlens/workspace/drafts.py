@@ -9,7 +9,7 @@ import msgspec
 import polars as pl
 
 from benchlens.readers.files import shown
-from benchlens.readers.records import Question, Source
+from benchlens.readers.records import Question, Source, questions_frame
 from benchlens.workspace.store import TABLES
 
 KINDS: dict[str, Any] = {
@@ -101,14 +101,8 @@ class Draft:
 def _questions(
     sets: list[tuple[dict[str, Any], list[Question]]], schema: pl.Schema
 ) -> pl.DataFrame:
-    import pyarrow as pa
-
-    columns: dict[str, Any] = {
-        name: [getattr(question, name) for _, questions in sets for question in questions]
-        if name in Question.__struct_fields__
-        else [about[name] for about, questions in sets for _ in questions]
-        for name in schema
-    }
-    # Polars builds a column of lists one Series at a time, which is fifty times slower.
-    columns["choices"] = pl.Series(pa.array(columns["choices"], pa.list_(pa.string())))
-    return pl.DataFrame(columns, schema)
+    frame = questions_frame([question for _, questions in sets for question in questions])
+    shared = {name: kind for name, kind in schema.items() if name not in frame}
+    about = pl.DataFrame([row for row, _ in sets], shared)
+    places = [place for place, (_, questions) in enumerate(sets) for _ in questions]
+    return frame.hstack(about[places]).select(schema.names())

@@ -1,5 +1,6 @@
 """Import files into a study, all or nothing, and remove an import again."""
 
+import gc
 import re
 import tempfile
 import time
@@ -22,7 +23,7 @@ from benchlens.readers.records import Options, Source, digest
 from benchlens.settings.imports import ImportSettings
 from benchlens.workspace import corrections, store
 from benchlens.workspace.drafts import Draft
-from benchlens.workspace.layout import Workspace
+from benchlens.workspace.layout import Workspace, sql_text
 from benchlens.workspace.settings import load_settings
 from benchlens.workspace.store import Import, Store
 
@@ -54,6 +55,9 @@ def import_files(
     raw.imports()  # a newer store is refused before anything is touched
     files = list(find_files(paths, exclude))
     with ExitStack() as stack:
+        if gc.isenabled():  # Millions of objects are made, and none is in a cycle.
+            gc.disable()
+            stack.callback(gc.enable)
         if dry_run:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "draft"
         else:
@@ -162,11 +166,11 @@ def _resolved(
     with duckdb.connect(config={"autoinstall_known_extensions": False}) as connection:
         store.attach(connection, imports)
         corrections.attach(connection, workspace, imports)
+        is_study = f"study = {sql_text(imports[0].manifest['study'])}"
         inputs = {
-            name: connection.sql(
-                f"select * exclude study from raw.{name} where study = ?",
-                params=[imports[0].manifest["study"]],
-            ).pl()
+            name: pl.DataFrame(
+                connection.table(f"raw.{name}").filter(is_study).project("* exclude study")
+            )
             for name in (
                 "scores",
                 "questions",

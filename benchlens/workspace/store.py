@@ -124,10 +124,8 @@ def attach(connection: duckdb.DuckDBPyConnection, imports: Sequence[Import]) -> 
     """Show `imports` as views in the schema `raw`."""
     connection.execute("create schema if not exists raw")
     connection.execute("create or replace table raw.imports (study varchar, import_id integer)")
-    connection.execute(
-        "insert into raw.imports select unnest(?::varchar[]), unnest(?::integer[])",
-        [[each.manifest["study"] for each in imports], [each.id for each in imports]],
-    )
+    if rows := [f"({sql_text(each.manifest['study'])}, {each.id:d})" for each in imports]:
+        connection.execute(f"insert into raw.imports values {', '.join(rows)}")
     replaced = [old << 32 | file for old, file in replaced_files(imports)]
     for table, columns in TABLES.items():
         paths = [path for each in imports for path in sorted(each.folder.glob(f"{table}*.parquet"))]

@@ -6,23 +6,21 @@ files were split over imports, and a correction needs no second import.
 
 import json
 import statistics
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from pathlib import PurePath
 from typing import Any
 
 import polars as pl
-import pyarrow as pa
 
 from benchlens.analysis.imports.benchmarks import name_benchmarks
 from benchlens.analysis.imports.choice import choose_metric, choose_readings, set_scale
 from benchlens.analysis.imports.entries import Entry, Finding, Status, grouped, listing
 from benchlens.analysis.imports.models import name_models
-from benchlens.analysis.imports.questions import Alignment
+from benchlens.analysis.imports.questions import Alignment, QuestionSets
 from benchlens.analysis.imports.totals import combined, hold_back_partial_runs, totals_of
 from benchlens.names import name_key
-from benchlens.readers.records import Question
+from benchlens.readers.records import QUESTION_COLUMNS, questions_frame
 from benchlens.settings.imports import ImportSettings
 from benchlens.workspace.cache import columns, per_study
 
@@ -34,10 +32,7 @@ SCHEMAS: dict[str, Any] = {
         real="score value stderr params_b run_at",
         flag="higher_is_better is_share has_responses",
     ),
-    "questions": {
-        **columns(text="benchmark item_id question answer subject category"),
-        "choices": pl.List(pl.String),
-    },
+    "questions": {"benchmark": pl.String, **QUESTION_COLUMNS},
     "question_ids": columns(text="benchmark question_set logged_id item_id", flag="is_reordered"),
     "findings": columns(text="issue benchmark model detail"),
 }
@@ -51,18 +46,13 @@ class Resolution:
 
     def tables(self) -> dict[str, pl.DataFrame]:
         questions = [(b, q) for b, a in self.alignments.items() for q in a.questions.values()]
-        cells: dict[str, Any] = {
-            f: [getattr(q, f) for _, q in questions] for f in Question.__struct_fields__
-        }
-        cells["choices"] = pl.Series(pa.array(cells["choices"], pa.list_(pa.string())))
+        benchmarks = pl.Series("benchmark", [name for name, _ in questions], pl.String)
         changes = [(b, *change) for b, a in self.alignments.items() for change in a.changes()]
         readings = {name: [getattr(e, name) for e in self.entries] for name in SCHEMAS["readings"]}
         readings["status"] = list(map(str, readings["status"]))
         return {
             "readings": pl.DataFrame(readings, SCHEMAS["readings"]),
-            "questions": pl.DataFrame(cells | {"benchmark": [b for b, _ in questions]}).cast(
-                SCHEMAS["questions"]
-            ),
+            "questions": questions_frame([q for _, q in questions]).with_columns(benchmarks),
             "question_ids": pl.DataFrame(changes, list(SCHEMAS["question_ids"]), orient="row").cast(
                 SCHEMAS["question_ids"]
             ),
@@ -159,65 +149,6 @@ def _choose(
             )
             found.findings.append(Finding("mixed_versions", same[0].benchmark, None, detail))
     return chosen
-
-
-class QuestionSets:
-    """The stored sets of questions: those that runs put, and those that tables list."""
-
-    def __init__(self, questions: pl.DataFrame) -> None:
-        self.frames = (
-            questions.unique(["question_set", "item_id"])
-            .sort("item_id")
-            .partition_by("question_set", as_dict=True)
-        )
-        self.tables = (
-            questions.drop_nulls("benchmark")
-            .select("import_id", "file", "benchmark", "source", "question_set")
-            .unique()
-            .sort("import_id", "file", "benchmark")
-            .to_dicts()
-        )
-
-    def __getitem__(self, name: str) -> list[Question]:
-        rows = self.frames[(name,)].select(Question.__struct_fields__).iter_rows()
-        return [Question(*row) for row in rows]
-
-    def align(
-        self, alignment: Alignment, sampled: Sequence[Entry], tables: Sequence[Any]
-    ) -> list[Finding]:
-        """Join the runs' questions, newest first, then lay the tables of questions over them."""
-        findings, borrowed = [], set()
-        newest = sorted(
-            sampled, key=lambda e: (-(e.run_at or 0), -(e.n_questions or 0), e.question_set)
-        )
-        for entry in newest:
-            if (name := entry.question_set or "") in alignment.ids:
-                continue
-            asked = self[name]
-            for question in asked:
-                question.subject = question.subject or entry.part
-            # Responses without text have that of the table that was imported from beside them.
-            beside = [
-                table["question_set"]
-                for table in tables
-                if table["import_id"] == entry.import_id
-                and PurePath(table["source"]).parent == PurePath(entry.source).parent
-            ]
-            if len(beside) == 1 and not any(question.question for question in asked):
-                texts = {question.item_id: question for question in self[beside[0]]}
-                asked = [texts.get(question.item_id, question) for question in asked]
-                borrowed.add(beside[0])
-            if difference := alignment.add(name, asked):
-                findings.append(
-                    Finding("questions_differ", entry.benchmark, entry.model, difference)
-                )
-        for table in tables:
-            listed = self[table["question_set"]]
-            if table["question_set"] not in borrowed:
-                alignment.describe(listed)
-            else:
-                alignment.add(table["question_set"], listed)
-        return findings
 
 
 @per_study(ImportSettings, SCHEMAS)

@@ -136,6 +136,10 @@ def _coverage(
     if not seen:
         return counts, 0
     takers = grouped(seen, seen.__getitem__)
+    if len(takers) == 1:
+        return counts, len(
+            {key for name in next(iter(takers)) for key in alignment.ids[name].values()}
+        )
     distinct = {sets: set().union(*map(alignment.distinct, sets)) for sets in takers}
     sizes = {sets: len({key for s in sets for key in alignment.ids[s].values()}) for sets in takers}
     usual = max(takers, key=lambda sets: (len(distinct[sets]), len(takers[sets]), sorted(sets)))
