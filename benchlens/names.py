@@ -2,12 +2,13 @@
 
 import csv
 import re
+import unicodedata
 from functools import cache, lru_cache
 
 from benchlens.workspace.layout import PROJECT
 
 _SIZE = re.compile(
-    r"(?i)(?<![a-z\d.])(?:(\d+)x)?(\d+(?:\.\d+)?|[0-2][_p]\d(?=b))([bmt])(\d(?![\da-z.]))?(?![a-z\d])"
+    r"(?i)(?<![a-z\d.])(?:(\d+)x)?(\d+(?:\.\d+)?|(?:(?<=-)[0-2]_|\dp)\d(?=b))([bmt])(\d(?![\da-z.]))?(?![a-z\d])"
 )
 _CHAT = re.compile(r"(?i)(?<![a-z])(instruct(ed|ion)?|chat|it|sft|dpo|rlhf)(?![a-z])")
 _BASE = re.compile(r"(?i)(?<![a-z])(base|pt|pre-?trained)(?![a-z])")
@@ -21,12 +22,12 @@ _DERIVED = re.compile(
 @lru_cache(maxsize=2**16)
 def name_key(name: str) -> str:
     """A name without case and punctuation, as the dbt macro `name_key` gives it."""
-    return re.sub(r"[^\w+]|_", "", name.lower())
+    return re.sub(r"[^\w+]|_", "", model_key(name))
 
 
 def model_key(name: str) -> str:
     """Only case is dropped from a model's name: opt-1.3b is not opt-13b."""
-    return " ".join(name.lower().split())
+    return " ".join(unicodedata.normalize("NFKC", name).lower().split())
 
 
 @cache

@@ -11,7 +11,7 @@ from zipfile import BadZipFile
 import msgspec
 import polars as pl
 
-from benchlens.errors import BenchlensError
+from benchlens.errors import BenchlensError, choose
 from benchlens.readers import (
     every_eval_ever,
     helm,
@@ -22,7 +22,14 @@ from benchlens.readers import (
     opencompass,
     tables,
 )
-from benchlens.readers.files import BrokenFileError, File, SkippedError, UnrecognisedError, shown
+from benchlens.readers.files import (
+    Batch,
+    BrokenFileError,
+    File,
+    SkippedError,
+    UnrecognisedError,
+    shown,
+)
 from benchlens.readers.records import Options, Reading, Source
 
 # Each has FORMAT, recognises(file) and read(file, source). The first to recognise a file reads it.
@@ -71,9 +78,9 @@ def find_files(paths: Sequence[Path], exclude: Sequence[str] = ()) -> Iterator[P
         yield from below(Path(os.path.abspath(path)))  # noqa: PTH100 (a link keeps its name)
 
 
-def read_file(path: Path, options: Options, memory: dict[Any, Any] | None = None) -> Source:
+def read_file(path: Path, batch: Batch) -> Source:
     """What one file holds. Raises SkippedError if that is nothing."""
-    file = File(path, options, {} if memory is None else memory)
+    file = File(path, batch)
     if not file.head.strip():
         raise UnrecognisedError("it is empty")
     source = Source(path, "input")
@@ -82,7 +89,9 @@ def read_file(path: Path, options: Options, memory: dict[Any, Any] | None = None
         source.format = reader.FORMAT
         reader.read(file, source)
         # Only what has the types of the store may enter it.
-        source.readings = msgspec.convert(msgspec.to_builtins(source.readings), list[Reading])
+        source.readings = msgspec.convert(
+            msgspec.to_builtins(source.readings), list[Reading], strict=False
+        )
     except DAMAGED as error:
         raise BrokenFileError(path, f"is damaged ({str(error).partition(chr(10))[0]})") from None
     except MALFORMED as error:
@@ -90,8 +99,7 @@ def read_file(path: Path, options: Options, memory: dict[Any, Any] | None = None
         raise BrokenFileError(path, f"is not a sound {source.format} file: {cause}") from None
     if not source.readings and not source.listed:
         raise SkippedError(source.notes[0] if source.notes else "it holds no scores")
-    if reader is not tables:
-        _rename(source, options)
+    _rename(source, batch.options)
     if not all(reading.model.strip() and reading.benchmark.strip() for reading in source.readings):
         raise BrokenFileError(path, "has no name for a model or a benchmark")
     return source
@@ -104,21 +112,22 @@ def _rename(source: Source, options: Options) -> None:
                 raise BrokenFileError(source.path, f"has several {kind}s, so --{kind} names none")
             for reading in source.readings:
                 setattr(reading, kind, name)
+    if options.benchmark and len(source.listed) == 1:
+        source.listed = dict.fromkeys([options.benchmark], *source.listed.values())
 
 
-def read_files(
-    paths: Sequence[Path], files: Iterable[Path], options: Options, skipped: dict[Path, str]
-) -> Iterator[Source]:
-    """Read `files`, which were found at `paths`, and note in `skipped` those that hold nothing."""
-    named = {path.resolve() for path in paths}
-    memory: dict[Any, Any] = {}
+def read_files(files: Iterable[Path], batch: Batch) -> Iterator[Source]:
+    """Read `files`, and note in the batch those that hold nothing."""
     for path in files:
+        batch.report(path, 0)
         try:
-            yield read_file(path, options, memory)
+            yield read_file(path, batch)
         except SkippedError as reason:
-            if isinstance(reason, UnrecognisedError) and path.resolve() in named:
+            if isinstance(reason, UnrecognisedError) and path.resolve() in batch.named:
                 raise BrokenFileError(path, f"cannot be imported: {reason}") from None
-            skipped[path] = str(reason)
+            batch.skipped[path] = str(reason)
+    for header in batch.options.columns:
+        choose("column", header, sorted(batch.headers))
 
 
 def read_responses(path: Path, options: Options | None = None) -> pl.DataFrame:

@@ -4,7 +4,8 @@ import json
 import os
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -38,13 +39,24 @@ class UnrecognisedError(SkippedError):
     """A file of no known format: skipped inside a folder, and refused when named."""
 
 
+@dataclass
+class Batch:
+    """What the files of one import share."""
+
+    options: Options = field(default_factory=Options)
+    named: set[Path] = field(default_factory=set)  # the paths that the user gave
+    report: Callable[[Path, int], None] = lambda path, n_bytes: None
+    headers: set[str] = field(default_factory=set)
+    skipped: dict[Path, str] = field(default_factory=dict)
+    memory: dict[Any, Any] = field(default_factory=dict)  # what a reader need not work out twice
+
+
 class File:
     """An input file, of which each view is made once and only if a reader asks for it."""
 
-    def __init__(self, path: Path, options: Options, memory: dict[Any, Any]) -> None:
+    def __init__(self, path: Path, batch: Batch) -> None:
         self.path = path
-        self.options = options
-        self.memory = memory  # shared by the files of one import
+        self.batch = batch
         self.size = path.stat().st_size
         with path.open("rb") as file:
             self.head = file.read(HEAD)
@@ -91,6 +103,8 @@ class File:
             for place, line in enumerate(iter(lambda: file.readline(MAX_LINE), b""), 1):
                 if len(line) == MAX_LINE:
                     raise BrokenFileError(self.path, "is over the limit of 256 MB", f"line {place}")
+                if not place % 2000:
+                    self.batch.report(self.path, file.tell())
                 if not line.isspace():
                     yield place, line
 
@@ -146,7 +160,7 @@ def parse_json(content: bytes, path: Path, line: int | None = None) -> Any:
             return json.loads(content)
     except json.JSONDecodeError as error:
         place = f"line {line or error.lineno}, column {error.colno}"
-        raise BrokenFileError(path, f"not valid JSON ({error.msg}); cut short?", place) from None
+        raise BrokenFileError(path, f"not valid JSON ({error.msg})", place) from None
     except UnicodeDecodeError as error:
         place = f"line {line}" if line else f"byte {error.start}"
         raise BrokenFileError(path, "not UTF-8 text; save it as UTF-8", place) from None

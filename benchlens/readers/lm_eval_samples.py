@@ -66,11 +66,13 @@ def _run_of(file: File) -> tuple[Run, str]:
     stamp = TIMESTAMP.search(path.name)
     name = path.stem.replace(stamp[0], "") if stamp else path.stem
     task = re.sub(r"^samples_|_write_out_info$|(?<=[a-z])Logs$", "", name).strip("_")
-    if (key := ("runs", path.parent, stamp and stamp[0])) not in file.memory:
-        file.memory[key] = list(_runs_beside(path, stamp[0] if stamp else ""))
+    if (key := ("runs", path.parent, stamp and stamp[0])) not in file.batch.memory:
+        file.batch.memory[key] = list(_runs_beside(path, stamp[0] if stamp else ""))
     # 0.4.2 puts the model's arguments before the task's name.
-    fits = [(t, run) for run in file.memory[key] for t in run.results if task == t]
-    fits = fits or [(t, r) for r in file.memory[key] for t in r.results if task.endswith(f"_{t}")]
+    fits = [(t, run) for run in file.batch.memory[key] for t in run.results if task == t]
+    fits = fits or [
+        (t, r) for r in file.batch.memory[key] for t in r.results if task.endswith(f"_{t}")
+    ]
     if fits:
         task = max((name for name, _ in fits), key=len)
         runs = [run for name, run in fits if name == task]
@@ -100,7 +102,8 @@ def _samples(file: File, run: Run, task: str, prefix: str) -> dict[Any, list[Res
     if first.get("metrics") or reported:
         metrics = [*(first.get("metrics") or ()), *(key[0] for key in reported)]
     metrics = [name for name in dict.fromkeys(metrics) if "_stderr" not in name]
-    filters = list(dict.fromkeys(key[1] for key in reported))
+    listed = (run.about("configs").get(task) or {}).get("filter_list") or ()
+    filters = list(dict.fromkeys([*(each["name"] for each in listed), *(k[1] for k in reported)]))
 
     # Only these fields are parsed. A question is worked out once, however many models saw it.
     fields: list[Any] = [("doc_id", int | str), ("doc_hash", Any, None), ("filter", Any, None)]
@@ -109,7 +112,9 @@ def _samples(file: File, run: Run, task: str, prefix: str) -> dict[Any, list[Res
     slots = {f"metric{place}": name for place, name in enumerate(metrics)}
     kind = msgspec.defstruct("Sample", [*fields, *((s, Any, None) for s in slots)], rename=slots)
     category = run.category(task)
-    known: dict[Any, Known] = file.memory.setdefault(("questions", prefix, task, category), {})
+    known: dict[Any, Known] = file.batch.memory.setdefault(
+        ("questions", prefix, task, category), {}
+    )
 
     found: dict[Any, list[Response]] = {}
     seen: Counter[Any] = Counter()

@@ -14,7 +14,8 @@ from benchlens.readers.documents import text_of
 from benchlens.readers.files import File, SkippedError, beside, read_whole
 from benchlens.readers.records import Question, Reading, Response, Source, as_letter, number
 from benchlens.readers.tables import cells
-from benchlens.readers.tables.grids import Table, from_rows, tables_in
+from benchlens.readers.tables.containers import tables_in
+from benchlens.readers.tables.grids import Table, from_rows
 from benchlens.readers.vocabulary import metric_name, share_unit, split_task
 
 FORMAT = "opencompass"

@@ -126,6 +126,7 @@ class Source:
                 unit="fraction",
                 stderr=None,
                 n_questions=len(ids),
+                is_limited=len(ids) < (like.n_questions or 0) or like.is_limited,
                 question_set=self.add_questions(questions),
             )
         )

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
+from benchlens.names import model_key
 from benchlens.readers.records import digest
 
 SYNONYMS = {"accuracy": "acc", "em": "exact_match", "ppl": "perplexity"}
@@ -72,7 +73,7 @@ _SHORT = {"hendrycksTest": "mmlu", "lukaemon_mmlu": "mmlu"}
 @lru_cache(maxsize=2**16)
 def words(name: str) -> str:
     """`name` in lower case, with single spaces in place of punctuation."""
-    return " ".join(re.findall(r"[^\W_]+", name.casefold()))
+    return " ".join(re.findall(r"[^\W_]+", model_key(name)))
 
 
 def metric_name(metric: str, method: str | None = None) -> str:

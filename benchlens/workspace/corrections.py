@@ -10,10 +10,9 @@ import duckdb
 
 from benchlens.errors import BenchlensError, UsageError, choose
 from benchlens.names import model_key, name_key
-from benchlens.readers.files import BrokenFileError, File, SkippedError
-from benchlens.readers.records import Options
+from benchlens.readers.files import Batch, BrokenFileError, File, SkippedError
 from benchlens.readers.tables import cells
-from benchlens.readers.tables.grids import tables_in
+from benchlens.readers.tables.containers import tables_in
 from benchlens.readers.tables.scores import size_of
 from benchlens.simulated import STUDY as SIMULATED
 from benchlens.workspace.layout import PROJECT, Workspace, sql_text
@@ -73,14 +72,11 @@ def built_in_studies() -> list[str]:
 
 
 def attach(
-    connection: duckdb.DuckDBPyConnection, workspace: Workspace, imports: Sequence[Import]
+    connection: duckdb.DuckDBPyConnection, workspace: Workspace | None, imports: Sequence[Import]
 ) -> None:
     """Add raw.model_corrections, raw.benchmark_corrections and raw.cohorts, by study."""
     studies = sorted({*built_in_studies(), *(each.manifest["study"] for each in imports)})
-    folder = workspace.root / "corrections"
-    if strays := [p for p in folder.glob("[!.~]*.csv") if p.stem not in FILES]:
-        raise BenchlensError(f"{strays[0]} is not one of {', '.join(f'{n}.csv' for n in FILES)}.")
-    written = {name: list(_rows(folder / f"{name}.csv", FILES[name])) for name in FILES}
+    written = _written(workspace) if workspace else {name: [] for name in FILES}
     told = [
         row | {"study": each.manifest["study"]}
         for each in imports
@@ -100,6 +96,13 @@ def attach(
             f"create or replace table raw.{table} as select unnest(from_json("
             f"{sql_text(json.dumps(rows))}, {sql_text(json.dumps([schema]))}), max_depth := 2)"
         )
+
+
+def _written(workspace: Workspace) -> dict[str, list[Row]]:
+    folder = workspace.root / "corrections"
+    if strays := [path for path in folder.glob("[!.~]*.csv") if path.stem not in FILES]:
+        raise BenchlensError(f"{strays[0]} is not one of {', '.join(f'{n}.csv' for n in FILES)}.")
+    return {name: list(_rows(folder / f"{name}.csv", FILES[name])) for name in FILES}
 
 
 def _by_study(rows: Iterable[Row], studies: Sequence[str]) -> Iterator[Row]:
@@ -133,7 +136,7 @@ def _rows(path: Path, columns: dict[str, Any]) -> Iterator[Row]:
     if not path.is_file():
         return
     try:
-        table = next(tables_in(File(path, Options(), {})))
+        table = next(tables_in(File(path, Batch())))
     except SkippedError as reason:
         if len(path.read_bytes().strip().splitlines()) < 2:
             return

@@ -1,13 +1,13 @@
 """Import files into a study, all or nothing, and remove an import again."""
 
 import gc
-import re
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +17,9 @@ import polars as pl
 from benchlens.analysis.imports import Resolution, resolve
 from benchlens.errors import BenchlensError, UsageError, choose
 from benchlens.names import name_key
+from benchlens.plaintext import printable
 from benchlens.readers import find_files, read_files
-from benchlens.readers.files import shown
+from benchlens.readers.files import Batch, shown
 from benchlens.readers.records import Options, Source, digest
 from benchlens.settings.imports import ImportSettings
 from benchlens.workspace import corrections, store
@@ -84,10 +85,16 @@ def import_files(
                 "replaces": [],
             }
         )
-        sources = read_files(paths, _watched(files, progress), options, report.skipped)
-        with Draft(folder, report.manifest["import_id"], study, now) as draft:
-            for number, source in enumerate(_new(sources, same_study, report)):
-                draft.add(source, number)
+        named = {path.resolve() for path in paths}
+        batch = Batch(options, named, _reporter(files, progress), skipped=report.skipped)
+        try:
+            with Draft(folder, report.manifest["import_id"], study, now) as draft:
+                for number, source in enumerate(_new(read_files(files, batch), same_study, report)):
+                    draft.add(source, number)
+        except pl.exceptions.PolarsError as error:
+            raise BenchlensError(f"Nothing was imported: {error}") from None
+
+        report.manifest["sizes"] = {p.name: p.stat().st_size for p in sorted(folder.iterdir())}
 
         if not report.manifest["files"] and not report.repeated:
             reasons = [f"\n  {shown(path)}: {why}" for path, why in report.skipped.items()]
@@ -111,14 +118,15 @@ def _study_name(study: str, imports: Sequence[Import]) -> str:
     return known.get(study.casefold(), study)
 
 
-def _watched(files: Sequence[Path], progress: Progress | None) -> Iterator[Path]:
-    sizes = [path.stat().st_size for path in files]
-    done, total = 0, sum(sizes)
-    for path, size in zip(files, sizes, strict=True):
+def _reporter(files: Sequence[Path], progress: Progress | None) -> Callable[[Path, int], None]:
+    *starts, total = accumulate((path.stat().st_size for path in files), initial=0)
+    before = dict(zip(files, starts, strict=True))
+
+    def report(path: Path, n_bytes: int) -> None:
         if progress:
-            progress(done, total, re.sub(r"[^\w .-]", "_", shown(Path(path.name)))[:40])
-        yield path
-        done += size
+            progress(before[path] + n_bytes, total, printable(shown(Path(path.name)))[:40])
+
+    return report
 
 
 def _new(sources: Iterator[Source], imports: Sequence[Import], report: Report) -> Iterator[Source]:

@@ -9,6 +9,7 @@ from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt.flags import get_flags
 from filelock import Timeout
 
+from benchlens.errors import BenchlensError
 from benchlens.workspace import corrections, store
 from benchlens.workspace.layout import Workspace, settle, sql_text
 
@@ -27,7 +28,6 @@ class Plugin(BasePlugin):
         except Timeout:
             print("Waiting for another build or import in this workspace.", file=sys.stderr)
             self.lock.acquire()
-        self.imports = store.Store(self.workspace).imports()
         flags = get_flags()
         if flags.WHICH == "build" and not (flags.SELECT or flags.EXCLUDE or flags.SELECTOR):
             shutil.rmtree(self.workspace.provisional, ignore_errors=True)
@@ -42,8 +42,14 @@ class Plugin(BasePlugin):
             return str(self.workspace.warehouse)
 
         conn.create_function("benchlens_publish", publish_marts, side_effects=True)
-        store.attach(conn, self.imports)
-        corrections.attach(conn, self.workspace, self.imports)
+        try:
+            imports = store.Store(self.workspace).imports()
+            store.attach(conn, imports)
+            corrections.attach(conn, self.workspace, imports)
+        except (BenchlensError, OSError, duckdb.Error) as error:
+            # dbt would try again and bury the cause, so the first model to read imports reports it.
+            store.attach(conn, [], failure=f"benchlens.errors.BenchlensError: {error}")
+            corrections.attach(conn, None, [])
 
 
 def publish(build: duckdb.DuckDBPyConnection, workspace: Workspace) -> None:

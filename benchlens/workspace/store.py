@@ -1,7 +1,7 @@
 """The raw store: what was imported, as it was read.
 
     raw/format.json
-    raw/imports/000001/{import.json, scores.parquet, questions.parquet, responses.parquet}
+    raw/imports/000001/{import.json, scores*.parquet, questions*.parquet, responses*.parquet}
 
 An import is written once, in a folder of its own that appears or disappears in one rename.
 Users cannot make these files again, so any change to them needs a new FORMAT and a migration.
@@ -55,6 +55,19 @@ class Import:
     @property
     def id(self) -> int:
         return self.manifest["import_id"]
+
+    def files(self, table: str) -> list[Path]:
+        """The files of one table, each checked to be as large as when it was written."""
+        sizes = {
+            self.folder / n: s for n, s in self.manifest["sizes"].items() if n.startswith(table)
+        }
+        for path, size in sizes.items():
+            if not path.is_file() or path.stat().st_size != size:
+                raise BenchlensError(
+                    f"{path} is missing or damaged. Restore it, or run `benchlens remove "
+                    f"{self.id}` and import those files again."
+                )
+        return list(sizes)
 
 
 @dataclass(frozen=True)
@@ -120,17 +133,19 @@ def replaced_files(imports: Sequence[Import]) -> set[tuple[int, int]]:
     return {(old, file) for each in imports for old, file in each.manifest["replaces"]}
 
 
-def attach(connection: duckdb.DuckDBPyConnection, imports: Sequence[Import]) -> None:
-    """Show `imports` as views in the schema `raw`."""
-    connection.execute("create schema if not exists raw")
-    connection.execute("create or replace table raw.imports (study varchar, import_id integer)")
-    if rows := [f"({sql_text(each.manifest['study'])}, {each.id:d})" for each in imports]:
-        connection.execute(f"insert into raw.imports values {', '.join(rows)}")
+def attach(
+    connection: duckdb.DuckDBPyConnection, imports: Sequence[Import], failure: str | None = None
+) -> None:
+    """Show `imports` as views in the schema `raw`. With a `failure`, reading them raises it."""
+    listed = [f"{{study: {sql_text(e.manifest['study'])}, import_id: {e.id:d}}}" for e in imports]
+    rows = f"[{', '.join(listed)}]" if failure is None else f"error({sql_text(failure)})"
+    connection.execute(
+        "create schema if not exists raw; create or replace view raw.imports as "
+        f"select unnest({rows}::struct(study varchar, import_id integer)[], max_depth := 2)"
+    )
     replaced = [old << 32 | file for old, file in replaced_files(imports)]
     for table, columns in TABLES.items():
-        paths = [path for each in imports for path in sorted(each.folder.glob(f"{table}*.parquet"))]
-        if lacking := [each for each in imports if not (each.folder / f"{table}.parquet").exists()]:
-            _read(lacking[0].folder / f"{table}.parquet", "")
+        paths = [path for each in imports for path in each.files(table)]
         # DuckDB takes *, ? and [ in a folder's name for a pattern.
         files = (sql_text("".join(f"[{c}]" if c in "*?[" else c for c in str(p))) for p in paths)
         query = f"from read_parquet([{', '.join(files)}], hive_partitioning = false)"

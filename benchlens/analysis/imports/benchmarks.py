@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from benchlens.analysis.imports.entries import Entry, Finding, Status, grouped, listing
-from benchlens.names import benchmark_key, name_key
+from benchlens.names import benchmark_key, model_key, name_key
 
 
 def name_benchmarks(
@@ -35,7 +35,8 @@ def name_benchmarks(
             if entry.part is not None:
                 entry.benchmark, entry.part = entry.task or f"{entry.benchmark}/{entry.part}", None
 
-    counts = Counter(entry.benchmark for entry in entries) + Counter(listed)
+    counts = Counter(dict.fromkeys([*listed, *(entry.benchmark for entry in entries)], 0))
+    counts.update(entry.benchmark for entry in entries if entry.part is None)
     renamed = {n: corrections.get(name_key(n), {}).get("rename") or n for n in counts}
     by_name = grouped(entries, lambda entry: entry.benchmark)
     names: dict[str, str] = {}
@@ -60,7 +61,7 @@ def _unless_side_by_side(
     spellings: list[str], renamed: Mapping[str, str], by_name: Mapping[str, list[Entry]]
 ) -> list[list[str]]:
     """Names are not one benchmark if a file scores one model on both, as it may C and C#."""
-    by_case = grouped(spellings, lambda name: renamed[name].lower())
+    by_case = grouped(spellings, lambda name: model_key(renamed[name]))
     if len(by_case) > 1:
         seen = Counter(
             cell

@@ -8,6 +8,7 @@ from typing import Any
 from benchlens.analysis.imports.entries import Entry, Finding, Status, grouped, listing
 from benchlens.readers.vocabulary import is_lower_better, metric_name
 
+SCALE_GAP = 10  # beside scores above this, those up to 1 may be fractions
 ROUNDING = 0.0051  # two readings of a share that differ by less were rounded differently
 
 
@@ -27,9 +28,16 @@ def choose_metric(entries: Sequence[Entry], told: Mapping[str, Any]) -> Iterator
             yield Finding("unknown_metric", benchmark, None, detail)
     if by_metric and not chosen:
 
-        def merit(metric: str) -> tuple[int, bool, bool, bool]:
+        def merit(metric: str) -> tuple[int, ...]:
             n_models = len({entry.model for entry in by_metric[metric]})
-            return n_models, metric.partition(",")[0] == "acc", "strict" in metric, metric != "raw"
+            is_accuracy = metric.partition(",")[0] == "acc"
+            return (
+                "stderr" not in metric,
+                n_models,
+                is_accuracy,
+                "strict" in metric,
+                metric != "raw",
+            )
 
         chosen = [max(by_metric, key=merit)]
 
@@ -75,9 +83,11 @@ def set_scale(
     files = grouped((e for e in finite if not e.unit), lambda e: (e.import_id, e.file))
     is_share = any(entry.unit for entry in entries)
     values = {key: [entry.score or 0 for entry in same] for key, same in files.items()}
-    has_larger = is_share or any(statistics.median(own) > 1 for own in values.values())
+    has_larger = is_share or any(statistics.median(own) > SCALE_GAP for own in values.values())
     for key, same in files.items():
-        if not has_larger or key not in small_files or max(values[key]) > 1:
+        # A loss, or a log's metric that is no share, can well lie on both sides of 1.
+        could_be_share = is_share or (same[0].format == "table" and same[0].higher_is_better)
+        if not (has_larger and could_be_share and key in small_files and max(values[key]) <= 1):
             continue
         # Beside scores out of 100, 0.7 could be 70% or 0.7%, unless the responses tell.
         pairs = [(e.score or 0, sampled[e.model] or 0) for e in same if e.model in sampled]

@@ -7,6 +7,7 @@ import duckdb
 import numpy as np
 import polars as pl
 
+from benchlens.analysis.imports.choice import SCALE_GAP
 from benchlens.analysis.imports.entries import listing
 from benchlens.names import benchmark_key
 from benchlens.settings.imports import ImportSettings
@@ -25,7 +26,6 @@ MIN_MODELS = 8  # for a benchmark to be seen to run against the others
 MIN_SAME_SCORES = 4
 MIN_SAME_ANSWERS = 20  # right ones and wrong ones, each
 MAX_CELLS = 5_000_000  # beyond this, answers are compared on a sample of the questions
-SCALE_GAP = 10  # with no score from 1 to this, those up to 1 are likely fractions
 
 Row = tuple[str, str | None, str | None, str, int | None]
 

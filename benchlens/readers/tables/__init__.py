@@ -5,13 +5,14 @@ import hashlib
 from benchlens.readers.files import File, UnrecognisedError
 from benchlens.readers.records import Source
 from benchlens.readers.tables import columns
-from benchlens.readers.tables.grids import tables_in
+from benchlens.readers.tables.containers import tables_in
 from benchlens.readers.tables.layout import Layout
 from benchlens.readers.tables.questions import read_questions
 from benchlens.readers.tables.responses import read_responses
 from benchlens.readers.tables.scores import read_scores
 
 FORMAT = "table"
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet")
 
 
 def recognises(file: File) -> bool:
@@ -23,7 +24,13 @@ def read(file: File, source: Source) -> None:
     for table in tables_in(file):
         where = f"{table.title}: " if table.title else ""
         try:
-            _read(Layout(table, file.options), source)
+            layout = Layout(table, file.batch.options)
+            file.batch.headers.update(table.header)
+            if layout.is_guessed and not _is_meant(file, layout):
+                raise UnrecognisedError(
+                    "no header says model or benchmark; name the file to import it"
+                )
+            _read(layout, source)
             source.notes += [where + note for note in table.notes]
         except UnrecognisedError as reason:
             reasons.append(f"{where}{reason}")
@@ -32,6 +39,14 @@ def read(file: File, source: Source) -> None:
     source.notes += [f"skipped {reason}" for reason in reasons]
     with file.path.open("rb") as opened:
         source.checksum = hashlib.file_digest(opened, "sha256").hexdigest()
+
+
+def _is_meant(file: File, layout: Layout) -> bool:
+    """Folders also hold configurations and notes, which can look like tables of anything."""
+    if file.path.resolve() in file.batch.named or file.path.suffix.lower() in TABLE_SUFFIXES:
+        return True
+    labels = layout.values(layout.roles.get("benchmark", "0"))
+    return layout.has_known_benchmark([*layout.table.header, *labels])
 
 
 def _read(layout: Layout, source: Source) -> None:

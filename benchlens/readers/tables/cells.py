@@ -2,13 +2,15 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
+from decimal import Decimal
 from functools import lru_cache
 
 MISSING = frozenset(
     (
         *("", "n/a", "na", "n.a.", "n.a", "n/d", "nd", "none", "null", "nil", "<na>", "\\n"),
-        *("?", "/", ".", "..", "...", "…", "tbd", "tba", "missing", "unknown", "not run", "oom"),
+        *("?", "/", ".", "..", "...", "tbd", "tba", "missing", "unknown", "not run", "oom"),
         *("#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "pending", "nan"),
     )
 )
@@ -24,15 +26,18 @@ _GROUPED = {
     ".": re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?"),
     ",": re.compile(r"[1-9]\d{0,2}(\.\d{3})+(,\d*)?"),
 }
-_SIGNS = str.maketrans("−–％，", "--%,")
+# A raised digit marks a footnote.
+_SIGNS = str.maketrans("−–", "--", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class CellError(ValueError):
     """Why a cell is not a number."""
 
 
+@lru_cache(maxsize=2**16)
 def clean(cell: str) -> str:
-    return " ".join(cell.lower().translate(_SIGNS).split()).strip("*_`$").removeprefix("'")
+    plain = unicodedata.normalize("NFKC", cell.translate(_SIGNS)).lower()
+    return " ".join(plain.split()).strip("*_`$").removeprefix("'")
 
 
 def is_missing(cell: str | None) -> bool:
@@ -48,6 +53,14 @@ def is_number(cell: str | None) -> bool:
     if cell is None:
         return False
     return _match(cell) is not None or clean(cell).lstrip("+-") in ("inf", "infinity", "∞")
+
+
+def is_binary(cell: str) -> bool:
+    """Whether a cell says right or wrong."""
+    return (
+        clean(cell) in TRUTH
+        or re.fullmatch(r"\+?[01]([.,]0*)?(e[-+]?0+)?", clean(cell)) is not None
+    )
 
 
 def is_percent(cell: str) -> bool:
@@ -86,7 +99,7 @@ def parse(cell: str | None, mark: str | None) -> tuple[float | None, float | Non
     value = _digits(found["digits"], mark)
     error = _digits(found["error"], mark) if found["error"] else None
     if found["power"]:
-        value = float(f"{value:.20f}{found['power']}")
+        value = float(Decimal(repr(value)).scaleb(max(-999, min(999, int(found["power"][1:])))))
     return (-value if found["sign"] == "-" else value), error
 
 

@@ -48,12 +48,13 @@ _ROLE = {
 _NOT_A_SCORE = re.compile(
     r"(.* )?(rank|ranking|ranks|date|year|month|likes|downloads|votes|stars|flops?|tokens|params|"
     r"parameters|size|length|cost|price|latency|throughput|speed|stderr|std|stdev|stddev|sd|se|ci|"
-    r"standard error|std err|std dev|variance|cutoff|runtime|duration|memory|vram|id)"
+    r"standard error|std err|std dev|variance|cutoff|runtime|duration|vram)"
     r"( (b|m|k|t|s|ms|gb|kg|usd|ub|words|tokens|chars|1e\d+|low|high|lower|upper|per .*|in .*))*"
     r"|(n|num|number of|cost|price|rank|ci|co2|co₂|released?|unnamed|latency|tokens)( .*)?"
     r"|(context|ctx)( window| len)?( k| tokens)?|no|nr|index|idx|position|place|seed|run|epochs?|"
     r"version|layers|count|samples|wins|losses|ties|draws|time|time s|hub|compute|temperature|"
-    r"gpus?|lr|learning rate|updated|created|tok s|排名|序号"
+    r"((run|model|row|job|source) )?id|(peak )?memory( gb)?|gpus?|lr|"
+    r"learning rate|updated|created|tok s|排名|序号"
 )
 _MEAN = r"(average|avg|mean|overall|total|sum|median|aggregate|composite|all|平均分?|总分)"
 _AVERAGE = re.compile(

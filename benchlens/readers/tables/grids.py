@@ -1,11 +1,7 @@
-"""Get rows and columns out of CSV, Markdown, Excel, JSON and Parquet."""
+"""A table as cells under a header, whatever it was stored in."""
 
-import csv
-import io
 import itertools
 import json
-import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,15 +9,11 @@ from typing import Any
 
 import polars as pl
 
-from benchlens.readers.files import BrokenFileError, File, UnrecognisedError, read_whole
+from benchlens.readers.files import BrokenFileError, UnrecognisedError
 from benchlens.readers.tables import cells
 from benchlens.readers.tables.columns import role_of
 
-SEPARATORS = ("\t", ";", "|", ",")
-STREAM_ABOVE = 32 * 2**20  # Larger CSV files are not held in memory.
 HEADER_WITHIN = 50
-MAX_SHEET_CELLS = 200_000_000
-RULE = re.compile(r"^[ \t]*\|?[ \t]*:?-+:?[ \t]*(\|[ \t]*:?-+:?[ \t]*)+\|?[ \t]*$", re.MULTILINE)
 
 Row = tuple[int, list[str]]
 
@@ -49,174 +41,7 @@ class Table:
         return BrokenFileError(self.path, cause, ", ".join(place))
 
 
-def tables_in(file: File) -> Iterator[Table]:
-    if file.head.startswith(b"PAR1"):
-        frame = pl.scan_parquet(file.path, glob=False, hive_partitioning=False)
-        names = frame.collect_schema().names()
-        numbered = frame.rename({name: str(place) for place, name in enumerate(names)})
-        header = ["" if name.startswith("__index_level") else name for name in names]
-        yield Table(file.path, header, numbered.with_row_index("row", 1))
-    elif file.head.startswith(b"\xd0\xcf\x11\xe0") or (
-        file.members.keys() & {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
-    ):
-        yield from _sheets(file)
-    elif file.members or file.head.startswith(b"\x1f\x8b"):
-        raise UnrecognisedError("it is an archive; unpack it first")
-    elif file.is_json:
-        yield _json(file)
-    else:
-        yield from _text(file)
-
-
-def _text(file: File) -> Iterator[Table]:
-    is_table = file.path.suffix.lower() in (".csv", ".tsv", ".tab", ".psv")
-    is_large = file.size > STREAM_ABOVE and file.options.encoding == "utf-8-sig"
-    try:
-        with file.path.open(encoding=file.options.encoding) as opened:
-            text = "".join(opened.readlines(2**22)) if is_large else opened.read()
-        if "\0" in text:
-            raise UnicodeError
-    except UnicodeError:
-        cause = "it is not UTF-8 text; save it as UTF-8, or give --encoding (cp1252, utf-16, ...)"
-        raise BrokenFileError(file.path, cause) if is_table else UnrecognisedError(cause) from None
-    if RULE.search(text):
-        yield from _markdown(file.path, text)
-        return
-    separator = max(SEPARATORS, key=lambda mark: _regularity(text, mark))
-    try:
-        rows = list(itertools.islice(_rows(file.path, text, separator), 200 if is_large else None))
-        table = from_rows(file.path, rows)
-    except BrokenFileError:
-        if is_table:
-            raise
-        raise UnrecognisedError("it is not a table or a known log") from None
-    if is_large:
-        first = table.frame.select(pl.col("row").first()).collect().item()
-        width = len(table.header)
-        table.frame = pl.scan_csv(
-            file.path,
-            has_header=False,
-            skip_lines=first - 1,
-            separator=separator,
-            schema={str(place): pl.String for place in range(width)},
-            glob=False,
-        ).with_row_index("row", first)
-    # Semicolons are what a spreadsheet writes where the comma is the decimal mark.
-    table.decimal = None if separator == ";" else "."
-    yield table
-
-
-def _rows(path: Path, text: str, separator: str) -> Iterator[Row]:
-    csv.field_size_limit(2**28)
-    # Strict parsing finds a quote that is never closed, but would refuse a space after one.
-    text = re.sub(rf'(?<!")" +(?=[{separator}\n]|$)', '"', text) if '" ' in text else text
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
-    start = 1
-    try:
-        for row in reader:
-            yield start, row
-            start = reader.line_num + 1
-    except csv.Error as error:
-        raise BrokenFileError(path, f"a quote is out of place ({error})", f"row {start}") from None
-
-
-def _regularity(text: str, separator: str) -> tuple[int, int]:
-    """How many of the first rows have the same number of cells, and how many headers it finds."""
-    reader = csv.reader(io.StringIO(text[: 2**17 - 1]), delimiter=separator, skipinitialspace=True)
-    rows = [row for row in itertools.islice(reader, 200) if len(row) > 1]
-    alike = max(Counter(map(len, rows)).values(), default=0)
-    return max((len(set(map(role_of, row)) - {None}) for row in rows[:20]), default=0), alike
-
-
-def _markdown(path: Path, text: str) -> Iterator[Table]:
-    def split(line: str) -> list[str]:
-        inner = re.split(r"(?<!\\)\|", line.strip().removeprefix("|").removesuffix("|"))
-        plain = (re.sub(r"!?\[([^\]]*)\]\([^)]*\)|</?\w+[^>]*>|\*\*|`", r"\1", c) for c in inner)
-        return [re.sub(r"\\(\W|_)", r"\1", cell) for cell in plain]
-
-    lines, title = text.split("\n"), None
-    for place, line in enumerate(lines):
-        if line.startswith("#") and "|" not in line:
-            title = line.strip("# ")
-        elif place and RULE.match(line):
-            body = itertools.takewhile(lambda row: "|" in row, lines[place + 1 :])
-            rows = [(place, split(lines[place - 1]))]
-            rows += enumerate(map(split, body), place + 2)
-            if len(rows) > 1:
-                yield from_rows(path, rows, title)
-
-
-def _sheets(file: File) -> Iterator[Table]:
-    import fastexcel
-
-    file.check_unpacked_size()
-    try:
-        book = fastexcel.read_excel(read_whole(file.path))
-        for name in book.sheet_names:
-            sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
-            if sheet.height > 1 and sheet.width > 1 and sheet.visible == "visible":
-                rows = [[cell or "" for cell in row] for row in sheet.to_polars().iter_rows()]
-                title = name if len(book.sheet_names) > 1 else None
-                yield from_rows(file.path, list(enumerate(rows, 1)), title)
-    except fastexcel.FastExcelError as error:
-        cause = str(error).partition("\n")[0]
-        raise BrokenFileError(file.path, f"cannot be read as a workbook ({cause})") from None
-
-
-def _json(file: File) -> Table:
-    content = list(file.records()) if file.document is None else file.document
-    while isinstance(content, dict):
-        nested = [value for value in content.values() if isinstance(value, list | dict)]
-        if {"columns", "data"} <= content.keys():
-            index = content.get("index") or itertools.repeat("")
-            labelled = zip(index, content["data"], strict=False)
-            content = [["", *content["columns"]], *([label, *row] for label, row in labelled)]
-        elif len(nested) == 1 and (isinstance(nested[0], list) or _holds_objects(nested[0])):
-            content = nested[0]
-        elif not nested or len(nested) < len(content):
-            raise UnrecognisedError("it is JSON, but not a table or a known log")
-        elif all(isinstance(value, list) for value in nested) and not _holds_objects(nested[0]):
-            content = [list(content), *map(list, itertools.zip_longest(*nested))]
-        elif not all(isinstance(value, dict) for value in nested):
-            raise UnrecognisedError("it is JSON, but not a table or a known log")
-        elif any(role_of(key) in ("model", "benchmark", "item_id") for key in content):
-            labels = dict.fromkeys(label for column in nested for label in column)
-            content = [{key: column.get(n) for key, column in content.items()} for n in labels]
-        else:
-            content = [{"": key} | value for key, value in content.items()]
-    if isinstance(content, list) and content and all(isinstance(row, list) for row in content):
-        rows = [[_text_of(cell) or "" for cell in row] for row in content]
-        return from_rows(file.path, list(enumerate(rows, 1)))
-    if not isinstance(content, list) or not _holds_objects(content):
-        raise UnrecognisedError("it is JSON, but not a table or a known log")
-    records = [_flat(record) for record in content]
-    header = list(dict.fromkeys(key for record in records for key in record))
-    columns = {str(n): [_text_of(r.get(key)) for r in records] for n, key in enumerate(header)}
-    frame = pl.DataFrame(columns, schema=dict.fromkeys(columns, pl.String))
-    return Table(file.path, header, frame.with_row_index("row", 1).lazy())
-
-
-def _holds_objects(content: list[Any] | dict[str, Any]) -> bool:
-    values = content.values() if isinstance(content, dict) else content
-    return bool(content) and all(isinstance(value, dict) for value in values)
-
-
-def _flat(record: dict[str, Any]) -> dict[str, Any]:
-    """A record with the entries of an inner object, such as "scores", as columns of its own."""
-    flat = {}
-    for key, value in record.items():
-        if not isinstance(value, dict) or role_of(key) == "choices":
-            flat[key] = value
-        else:
-            is_group = key.lower() in ("scores", "results", "benchmarks", "metrics", "metadata")
-            inner = _flat(value).items()
-            flat |= {
-                k if is_group else key if len(inner) == 1 else f"{key} {k}": v for k, v in inner
-            }
-    return flat
-
-
-def _text_of(value: Any) -> str | None:
+def text_of(value: Any) -> str | None:
     if isinstance(value, list | dict):
         return json.dumps(value, ensure_ascii=False, default=str)
     return None if value is None else str(value).strip() or None
@@ -224,9 +49,7 @@ def _text_of(value: Any) -> str | None:
 
 def _texts(column: pl.Series) -> list[str | None]:
     is_single = column.dtype == pl.Float32  # as a double, 0.1 would gain digits that it never had
-    return [
-        _text_of(value) for value in (column.cast(pl.String) if is_single else column).to_list()
-    ]
+    return [text_of(value) for value in (column.cast(pl.String) if is_single else column).to_list()]
 
 
 def from_rows(path: Path, rows: Sequence[Row], title: str | None = None) -> Table:

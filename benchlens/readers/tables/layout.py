@@ -1,9 +1,10 @@
 """Work out which way round a table is, and what each of its columns is for."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 from benchlens.names import benchmark_aliases, name_key, size_in
 from benchlens.readers.records import Options
@@ -31,7 +32,8 @@ class Layout:
 
     def __post_init__(self) -> None:
         self.names = {str(place): name.strip() for place, name in enumerate(self.table.header)}
-        self.sample = self.table.texts(limit=max(50, SAMPLE_CELLS // len(self.names)))
+        self.sample = self.table.texts(limit=max(20, SAMPLE_CELLS // len(self.names)))
+        self.is_guessed = False  # whether no header says what the rows are
         told = {name_key(name): role for name, role in self.options.columns.items()}
         self.told = {c: told[name_key(n)] for c, n in self.names.items() if name_key(n) in told}
         self.roles = columns.surest(
@@ -42,6 +44,7 @@ class Layout:
             and not (columns.role_of(name) in TEXT_ROLES and self.is_numeric(column))
         )
         self.roles |= {r: c for c, r in self.told.items() if r not in ("scores", "ignore")}
+        self._drop_false_roles()
         self._settle_labels()
 
     def values(self, column: str) -> list[str]:
@@ -61,8 +64,31 @@ class Layout:
         return next((c for c in self.free if words(self.names[c]) in headers), None)
 
     def is_binary(self, some: Sequence[str]) -> bool:
-        seen = {cells.clean(cell) for column in some for cell in set(self.values(column))}
-        return bool(seen) and seen <= {*cells.TRUTH, "0", "1", "0.0", "1.0", "0,0", "1,0"}
+        rows = self.sample[self.roles.get("model") or self.roles.get("item_id") or "0"]
+        kept = [not columns.is_average(label or "") for label in rows]
+        seen = {cell for column in some for cell in compress(self.sample[column], kept)}
+        filled = [cell for cell in seen if not cells.is_missing(cell)]
+        return bool(filled) and all(map(cells.is_binary, filled))
+
+    def has_known_benchmark(self, names: Iterable[str]) -> bool:
+        described = (columns.describe(name, with_metric=True)["benchmark"] for name in names)
+        return any(name_key(name) in benchmark_aliases() for name in described)
+
+    def _drop_false_roles(self) -> None:
+        """A table of scores can say how each model was prompted, or on which data it trained."""
+        roles = self.roles
+        if "model" not in roles or "item_id" in roles:
+            return
+        asked = roles.get("question")
+        if asked and asked not in self.told and "question" not in words(self.names[asked]):
+            is_scored = "score" in roles and self.is_binary([roles["score"]])
+            if not is_scored and ("score" not in roles or len(set(self.values(asked))) <= 10):
+                del roles["question"]
+        is_wide = "score" not in roles and self.has_known_benchmark(
+            self.names[c] for c in self.free
+        )
+        if is_wide and roles.get("benchmark") not in self.told:
+            roles.pop("benchmark", None)
 
     @cached_property
     def matrix_columns(self) -> list[str]:
@@ -96,7 +122,8 @@ class Layout:
             return found
         numbered = len(found) > 1 and all(_ITEM.fullmatch(self.names[c]) for c in found)
         shares = (re.match(r"0|1([.,]0*)?$|[.,]", cell) for c in found for cell in self.values(c))
-        return found if numbered and all(shares) else []
+        is_lettered = not any(self.names[column].isdecimal() for column in found)
+        return found if numbered and ((is_lettered and len(found) > 10) or all(shares)) else []
 
     def _settle_labels(self) -> None:
         """Find what the rows stand for, where no header says so plainly."""
@@ -126,7 +153,17 @@ class Layout:
             roles[wanted] = roles.pop(keys[0])
         elif not keys or (keys == ["benchmark"] and is_long and not self.options.model):
             filled = [column for column in self.free if self.values(column)]
-            texts = [c for c in filled if not self.is_numeric(c) and not self.is_binary([c])]
+            texts = [
+                column
+                for column in filled
+                if not (self.is_numeric(column) or self.is_binary([column]))
+                and (
+                    not words(self.names[column])
+                    or column == "0"
+                    or not columns.is_not_a_score(self.names[column])
+                )
+                and not re.match(r"\d{4}-\d\d-\d\d( |T|$)", self.values(column)[0])
+            ]
             unnamed = [c for c in filled[:1] if words(self.names[c]) in ("", "id", "index")]
             if keys:
                 texts = [column for column in texts if column == "0" and not self.names[column]]
@@ -154,6 +191,7 @@ class Layout:
         return like_models(self.values(label)) - like_models(headers)
 
     def _guess(self, label: str) -> str:
+        self.is_guessed = True
         others = [column for column in self.free if column != label]
         leaning = self._leaning(label)
         is_matrix = self.options.kind == "responses" or self.is_binary(others)
@@ -181,6 +219,7 @@ class Layout:
         return stated or seen or self.table.decimal
 
     def note_unused(self, used: Sequence[str], reason: str = "not used") -> None:
-        unused = [self.names[c] for c in self.names if c not in used and self.names[c]]
+        kept = set(used)
+        unused = [n for c, n in self.names.items() if c not in kept and n and any(self.sample[c])]
         if unused:
             self.table.notes.append(f"columns {reason}: {', '.join(unused)}")

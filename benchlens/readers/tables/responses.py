@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from benchlens.names import model_key
 from benchlens.readers.records import RESPONSE_COLUMNS, Question, Reading, Source
 from benchlens.readers.tables import cells, columns
 from benchlens.readers.tables.layout import Layout
@@ -10,20 +11,22 @@ from benchlens.readers.tables.questions import choices_in, question_of, text_id
 from benchlens.readers.tables.scores import IDENTITY, row_fields
 
 ABOUT_QUESTIONS = ("question", "choices", "answer", "subject", "category")
+TOTALS = ["total", "average", "mean", "sum", "accuracy"]
+ABOUT_MODELS = ("params_b", "family", "model_type")
 
 
 def read_responses(layout: Layout, source: Source) -> None:
     rows = _long(layout)
     present = rows.collect_schema().names()
-    identity = [role for role in IDENTITY if role in present]
+    identity = [role for role in IDENTITY if role in present and role not in ABOUT_MODELS]
+    traits = [role for role in ABOUT_MODELS if role in present]
     about = [role for role in ABOUT_QUESTIONS if role in present]
-    rows = _with_ids(layout, _with_scores(layout, rows), present)
+    rows = _with_ids(layout, _with_scores(layout, _with_one_spelling(layout, rows)), present)
 
     if _has_repeats(rows, [*identity, "item_id"]):
         layout.table.notes.append("a model answers some questions several times; the mean is kept")
-        agreed = pl.when(pl.col("prediction").n_unique() == 1).then(pl.col("prediction").first())
         rows = rows.group_by(*identity, "item_id", *about).agg(
-            pl.col("score").mean(), agreed.alias("prediction"), pl.col("row").min()
+            pl.col("score").mean(), _agreed("prediction"), pl.col("row", *traits).min()
         )
         if about and _has_repeats(rows, [*identity, "item_id"]):
             raise layout.table.broken("one item_id stands for different questions of one model")
@@ -32,7 +35,7 @@ def read_responses(layout: Layout, source: Source) -> None:
     edition = pl.struct("item_id", "question").hash().sum() if "question" in about else pl.lit(0)
     runs = (
         rows.group_by(identity)
-        .agg(pl.col("score").mean(), pl.col("row").min(), n=pl.len(), edition=edition)
+        .agg(pl.col("score").mean(), pl.col("row", *traits).min(), n=pl.len(), edition=edition)
         .sort("row", *identity)
         .with_row_index("reading", len(source.readings))
         .collect(engine="streaming")
@@ -41,7 +44,7 @@ def read_responses(layout: Layout, source: Source) -> None:
         runs.lazy().select(*identity, "reading", "edition"), on=identity, nulls_equal=True
     )
     asked = keyed if "question" in about else rows.with_columns(edition=pl.lit(0))
-    questions = asked.group_by("benchmark", "edition", "item_id").agg(pl.col(about).min())
+    questions = asked.group_by("benchmark", "edition", "item_id").agg(map(_agreed, about))
     sets = {
         key: source.add_questions(_questions(part))
         for key, part in questions.collect(engine="streaming").group_by("benchmark", "edition")
@@ -49,7 +52,7 @@ def read_responses(layout: Layout, source: Source) -> None:
     for run in runs.iter_rows(named=True):
         source.readings.append(
             Reading(
-                **row_fields(layout, {role: run[role] for role in identity}, None)
+                **row_fields(layout, {role: run[role] for role in identity + traits}, None)
                 | {"unit": "fraction"},
                 score=round(run["score"], 12),  # the last digits depend on the order of the sum
                 n_questions=run["n"],
@@ -57,6 +60,11 @@ def read_responses(layout: Layout, source: Source) -> None:
             )
         )
     source.responses.append(keyed.select(*RESPONSE_COLUMNS).cast(pl.Schema(RESPONSE_COLUMNS)))
+
+
+def _agreed(name: str) -> pl.Expr:
+    """A group's value, or NULL if it has several: an "answer" that varies by model is no key."""
+    return pl.when(pl.col(name).min() == pl.col(name).max()).then(pl.col(name).min()).alias(name)
 
 
 def _questions(lines: pl.DataFrame) -> list[Question]:
@@ -88,22 +96,31 @@ def _long(layout: Layout) -> pl.LazyFrame:
         rows = rows.unpivot(matrix, index=["row", *used], variable_name=across, value_name="score")
         rows = rows.with_columns(pl.col(across).replace_strict(names))
         used[across] = ""
-        is_total = [
-            name
-            for name in layout.values(roles.get("model") or roles["item_id"])
-            if columns.is_average(name)
-        ]
-        rows = (
-            rows.filter(~pl.col("model" if across == "item_id" else "item_id").is_in(is_total))
-            if is_total
-            else rows
-        )
+        if across == "model":
+            rows = rows.filter(~pl.col("item_id").str.to_lowercase().is_in(TOTALS))
     for role in ("model", "benchmark"):
         if role not in used:
             name = getattr(layout.options, role) or layout.default_name
             table.notes.append(f"it names no {role}, so {name!r} is used; see --{role}")
             rows = rows.with_columns(pl.lit(name).alias(role))
     return rows if "prediction" in used else rows.with_columns(prediction=pl.lit(None, pl.String))
+
+
+def _with_one_spelling(layout: Layout, rows: pl.LazyFrame) -> pl.LazyFrame:
+    """Without a row of totals, and with names that differ only in case written alike."""
+    names = rows.select("model", "benchmark").unique().collect(engine="streaming")
+    if totals := [name for name in names["model"].unique() if columns.is_average(name or "")]:
+        rows = rows.filter(~pl.col("model").is_in(totals).fill_null(False))
+    for column in names:
+        first: dict[str, str] = {}
+        usual = {
+            n: first.setdefault(model_key(n), n)
+            for n in column.drop_nulls().unique().sort(descending=True)
+        }
+        if merged := {name: kept for name, kept in usual.items() if name != kept}:
+            layout.table.notes += [f"{name} is taken as {kept}" for name, kept in merged.items()]
+            rows = rows.with_columns(pl.col(column.name).replace(merged))
+    return rows
 
 
 def _text(column: str, kind: pl.DataType) -> pl.Expr:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from benchlens.names import benchmark_aliases, name_key, size_in, type_in
+from benchlens.names import name_key, size_in, type_in
 from benchlens.readers.files import UnrecognisedError
 from benchlens.readers.records import Reading
 from benchlens.readers.tables import cells, columns
@@ -35,11 +35,22 @@ def read_scores(layout: Layout) -> Iterator[Reading]:
     mark = layout.mark(texts, scored)
     values = {column: _numbers(layout, texts, column, mark) for column in scored}
     is_transposed = "model" not in roles and not all(_is_metric(layout, c) for c in scored)
+    if is_transposed:
+        scored = [column for column in scored if not columns.is_average(layout.names[column])]
     is_long = "benchmark" in roles and not is_transposed
     if is_long and "model" not in roles and not options.model:
         table.notes.append(f"it names no model, so {layout.default_name!r} is used; see --model")
     if is_long and "metric" in roles:
         _fill_down(texts, roles)
+    if scored == [roles.get("score")] and "benchmark" not in roles and not options.benchmark:
+        models = layout.values(roles["model"])
+        if len(set(models)) < 0.6 * len(models) and not roles.keys() & {
+            "revision",
+            "precision",
+            "metric",
+            "shots",
+        }:
+            raise table.broken("models repeat, but no column is named benchmark; see --column")
     headings = _headings(layout, values, is_transposed, is_long)
 
     extras = ["date", "subject"] if "benchmark" in roles else ["date"]
@@ -59,14 +70,14 @@ def read_scores(layout: Layout) -> Iterator[Reading]:
         line = {role: texts[column][place] for role, column in given.items()}
         if all(values[column][place][0] is None for column in scored) and not is_transposed:
             continue
+        if columns.is_average(line.get("model") or ""):
+            skipped[line["model"]] = None
+            continue
         if empty := [column for column in labels if texts[column][place] is None]:
             if is_transposed and all(values[column][place][0] is None for column in scored):
                 continue
             raise table.broken("has a score but no name", row, empty[0])
         name = line.get("benchmark") or ""
-        if columns.is_average(line.get("model") or ""):
-            skipped[line["model"]] = None
-            continue
         if is_transposed and _describes_models(name):
             skipped[name] = None
             role = columns.role_of(name)
@@ -128,7 +139,7 @@ def _score_columns(layout: Layout, texts: Texts) -> list[str]:
 
 def _is_known(layout: Layout, column: str) -> bool:
     """Whether a column must hold scores, so that text in it is an error and no reason to skip."""
-    return name_key(layout.names[column]) in benchmark_aliases()
+    return layout.has_known_benchmark([layout.names[column]])
 
 
 def _numbers(layout: Layout, texts: Texts, column: str, mark: str | None) -> list[Any]:
@@ -162,9 +173,6 @@ def _headings(
     """The fields of a reading that each column's header gives."""
     names = {column: layout.names[column] for column in values}
     if is_transposed:
-        averages = [name for name in names.values() if columns.is_average(name)]
-        if averages:
-            raise layout.table.broken(f"is {averages[0]!r} a model? Give --column 'NAME=ignore'")
         return {column: {"model": name} for column, name in names.items()}
     if is_long or all(_is_metric(layout, column) for column in names):
         headings = {column: columns.describe(name) for column, name in names.items()}

@@ -102,7 +102,7 @@ def import_(
         print_rows(table, format, filled)
         note("\n".join(views.study_lines(report)))
         number = report.manifest["import_id"]
-        stored = f"Stored as import {number}; `benchlens remove {number}` undoes it."
+        stored = f"Stored in {study} as import {number}; `benchlens remove {number}` undoes it."
         note("This was a dry run: nothing was stored." if dry_run else stored)
     if not dry_run and not no_build:
         build_workspace(place)
