@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint install
+.PHONY: demo install test lint docs
 
 demo: .venv/.installed
 	$(BIN)/benchlens demo
@@ -17,6 +17,10 @@ lint: .venv/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/sqlfluff lint --processes 2 models analyses tests/dbt
+
+docs: .venv/.installed
+	$(BIN)/benchlens build
+	$(BIN)/python docs/marts.py > docs/marts.md
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -1,6 +1,7 @@
 """The correlation of every pair of benchmarks."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import altair as alt
 import polars as pl
@@ -17,7 +18,7 @@ def heat_map(pairs: pl.DataFrame, order: Sequence[str], clusters: Sequence[int |
     step = 29 if size <= MOST_WITH_NUMBERS else max(10, min(16, 640 // size))
     font = min(11, step - 1)
     scale = alt.Scale(domain=list(order))
-    axis = {
+    axis: dict[str, Any] = {
         "title": None,
         "ticks": False,
         "domain": False,
@@ -26,8 +27,8 @@ def heat_map(pairs: pl.DataFrame, order: Sequence[str], clusters: Sequence[int |
     }
     x = alt.X(
         "benchmark_a:N", scale=scale, axis=alt.Axis(labelAngle=-50 if step > 14 else -90, **axis)
-    )  # type: ignore[arg-type]
-    y = alt.Y("benchmark_b:N", scale=scale, axis=alt.Axis(**axis))  # type: ignore[arg-type]
+    )
+    y = alt.Y("benchmark_b:N", scale=scale, axis=alt.Axis(**axis))
 
     numbers = ("spearman", "ci_low", "ci_high", "spearman_base", "spearman_chat")
     rows = pairs.select(

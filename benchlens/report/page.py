@@ -11,13 +11,21 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from benchlens.charts.save import chart_library
 from benchlens.plaintext import printable
-from benchlens.report import abilities, rankings
+from benchlens.report import abilities, cuts, quality, questions, rankings
 from benchlens.views.abilities import cohort_sizes
 from benchlens.workspace.layout import replacing
 from benchlens.workspace.warehouse import Warehouse
 
-SIZES = ("models", "benchmarks", "scores", "questions", "responses")
-SECTIONS = (abilities.abilities, abilities.cohorts, rankings.leaderboard)
+SIZES = ("models", "benchmarks", "scores", "questions")
+SECTIONS = (
+    abilities.abilities,
+    abilities.cohorts,
+    rankings.leaderboard,
+    questions.audit,
+    questions.suspects,
+    cuts.cuts,
+    quality.quality,
+)
 
 
 def write_report(warehouse: Warehouse, study: str, path: Path) -> None:
@@ -32,7 +40,11 @@ def write_report(warehouse: Warehouse, study: str, path: Path) -> None:
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
     templates.filters["packed"] = _packed
-    (about,) = warehouse.rows("from dim_studies where study = ?", study)
+    (about,) = warehouse.rows(
+        "select *, (select count(*) from fct_questions where study = $1) as n_questions "
+        "from dim_studies where study = $1",
+        study,
+    )
     page = templates.get_template("report.html").render(
         about=about,
         sizes=" · ".join(

@@ -14,7 +14,7 @@ from benchlens.workspace.warehouse import Rows
 
 MOST_ROWS = 300
 
-Certainty = Literal["Firm", "Tentative", "Counted"]
+Certainty = Literal["Firm", "Tentative", "Tested", "Counted"]
 
 
 @dataclass(frozen=True)
@@ -73,9 +73,12 @@ def table(caption: str, rows: Rows, mart: str, most: int = MOST_ROWS) -> Table |
         return None
     columns = dict(zip(rows.columns, zip(*rows.values[:most], strict=True), strict=True))
     columns = {k: values for k, values in columns.items() if any(v is not None for v in values)}
+    headers = [
+        (name[0].upper() + name[1:] if name[1:] else name).replace("_", " ") for name in columns
+    ]
     cells = list(zip(*map(cell_texts, columns.values()), strict=True))
     note = f"The first {most:,} rows. All are in {mart}." if len(rows) > most else None
-    return Table(caption, list(columns), cells, list(map(is_numeric, columns.values())), note)
+    return Table(caption, headers, cells, list(map(is_numeric, columns.values())), note)
 
 
 def figure(draw: Callable[..., alt.TopLevelMixin], *arguments: Any) -> Figure | None:

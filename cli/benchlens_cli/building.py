@@ -43,6 +43,12 @@ def build_workspace(workspace: Workspace, force: bool = False) -> None:
     note(f"Built {workspace.warehouse} in {time.monotonic() - started:.0f} s.")
     with Warehouse(workspace) as warehouse:
         excluded = list(warehouse.rows("from fct_excluded_scores"))
+        unembedded = warehouse.rows(
+            "select distinct study, reason from fct_diversity "
+            "where n_topics is null and n_with_text > 0 order by all"
+        )
+    for row in unembedded:
+        note("Study {study} has questions without topics: {reason}.".format(**row))
     for row in excluded[:5]:
         note("Left out {reported} for {model} on {benchmark} ({study}): {reason}.".format(**row))
     if len(excluded) > 5:

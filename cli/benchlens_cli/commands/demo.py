@@ -1,6 +1,7 @@
 """The first thing to run."""
 
 from benchlens.views import abilities as words
+from benchlens.views import audit
 from benchlens.workspace.layout import Workspace
 from benchlens.workspace.warehouse import DEFAULT_STUDY, Rows, Warehouse
 from benchlens_cli.app import Group, command
@@ -8,6 +9,7 @@ from benchlens_cli.options import WorkspaceOption
 from benchlens_cli.output import Format, note, paragraphs, print_rows
 
 STUDIES = (DEFAULT_STUDY, "opencompass-2023")
+SIMULATED = "simulated"
 COHORT = "<10B"  # the models that the abilities paper studied
 
 
@@ -20,6 +22,8 @@ def demo(workspace: WorkspaceOption = None) -> None:
     warehouse = Warehouse(Workspace.locate(workspace))
     _print_clusters(warehouse)
     _print_abilities(warehouse)
+    print("\nThe question audit, on a simulated exam with planted faults")
+    print(paragraphs("\n".join(audit.findings(audit.Scope(warehouse, SIMULATED)))))
     _write_charts(warehouse)
 
 
@@ -65,6 +69,7 @@ def _write_charts(warehouse: Warehouse) -> None:
     from benchlens.charts.save import FORMATS, save_chart
     from benchlens.report.page import write_report
     from benchlens.views import ability_charts as draw
+    from benchlens.views import audit_charts
 
     folder = warehouse.workspace.root / "charts"
     charts = {
@@ -74,6 +79,8 @@ def _write_charts(warehouse: Warehouse) -> None:
         "scatter": draw.scatter(warehouse, DEFAULT_STUDY, "MMLU", "GAOKAO-Bench"),
         "leaderboard": draw.leaderboard(warehouse, DEFAULT_STUDY),
     }
+    for kind in ("topics", "difficulty", "ranks", "agreement"):
+        charts[f"simulated-{kind}"] = getattr(audit_charts, kind)(audit.Scope(warehouse, SIMULATED))
     for name, chart in charts.items():
         for suffix in FORMATS:
             save_chart(chart, folder / f"{name}{suffix}")

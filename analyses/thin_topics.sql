@@ -1,0 +1,10 @@
+-- Which topics have under half the questions of a typical one?
+select
+    study,
+    benchmark,
+    category,
+    label,
+    n_questions
+from {{ ref('fct_topics') }}
+qualify n_questions < median(n_questions) over (partition by study, benchmark, category) / 2
+order by study, benchmark, n_questions, label

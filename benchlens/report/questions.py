@@ -1,0 +1,114 @@
+"""The report's sections on single questions: the audit, and the suspects."""
+
+from benchlens.report.parts import Block, Finding, Section, Text, figure, table
+from benchlens.views import audit as words
+from benchlens.views import audit_charts, decision_charts
+from benchlens.views.audit import Scope
+from benchlens.views.decisions import suspect_rows, suspect_text
+from benchlens.views.duplicates import excerpt, pair_counts, pair_rows
+from benchlens.workspace.warehouse import Rows, Warehouse
+
+IN_FULL = 4  # benchmarks that get their own charts and tables, the largest first
+SHOWN = 50  # questions or pairs in a table
+
+
+def audit(warehouse: Warehouse, study: str) -> Section:
+    names = warehouse.column(
+        "select benchmark from fct_diversity where study = $1 group by 1 "
+        "having count(n_topics) > 0 or benchmark in "
+        "(select benchmark from fct_audit where study = $1 and spearman is not null) "
+        "order by sum(n_questions) desc, 1",
+        study,
+    )
+    scopes = [Scope(warehouse, study, name) for name in names[:IN_FULL]]
+    blocks: list[Block | None] = [block for scope in scopes for block in _audited(scope)]
+    if rest := names[IN_FULL:]:
+        blocks.append(Text(f"`benchlens audit` has the same for {words.listed(rest)}."))
+    whole = Scope(warehouse, study)
+    repeats = [
+        (
+            pair["kind"],
+            f"{pair['benchmark_a']} {pair['item_id_a']}",
+            excerpt(pair["question_a"], 200),
+            f"{pair['benchmark_b']} {pair['item_id_b']}",
+            excerpt(pair["question_b"], 200),
+        )
+        for pair in pair_rows(whole, ("identical", "reworded"))
+    ]
+    headers = ["Kind", "Question", "Text", "Repeated as", "Its text"]
+    blocks += [
+        table("Redundant pairs", pair_counts(whole), "fct_question_pairs"),
+        table("Repeats", Rows(headers, repeats), "fct_question_pairs", SHOWN),
+    ]
+    return Section("Question audit", list(map(_finding, scopes[:2])), blocks)
+
+
+def suspects(warehouse: Warehouse, study: str) -> Section:
+    queue = list(suspect_rows(warehouse, study, top=SHOWN + 1))
+    if not queue:
+        return Section("Suspect questions")
+    rows = [
+        (
+            row["benchmark"],
+            row["item_id"],
+            excerpt(row["question"], 240) or None,
+            row["answer"] and excerpt(row["answer"], 60),
+            row["likely_key"] and excerpt(row["likely_key"], 60),
+            row["reason"],
+        )
+        for row in queue
+    ]
+    headers = ["Benchmark", "Id", "Question", "Key", "Likely key", "Why"]
+    claim, _, advice = suspect_text(warehouse, study).partition(". ")
+    evidence = f"First in the queue is {queue[0]['benchmark']} {queue[0]['item_id']}"
+    finding = Finding(
+        f"{claim}.",
+        f"{evidence}: {queue[0]['reason']}. {advice}",
+        "Tentative",
+        "judged from the models' answers, not by reading the questions",
+    )
+    blocks = [
+        table("The review queue", Rows(headers, rows), "fct_suspects", SHOWN),
+        figure(decision_charts.suspects, warehouse, study),
+    ]
+    return Section("Suspect questions", [finding], blocks)
+
+
+def _finding(scope: Scope) -> Finding:
+    verdicts = {
+        (words.ATTRIBUTES[row["stage"]], row["verdict"])
+        for row in words.stage_rows(scope)
+        if row["verdict"] and row["category"] == "all"
+    }
+    evidence, name = " ".join(words.findings(scope)), scope.benchmark
+    if not verdicts:
+        claim = (
+            f"The questions of {name} are described, but their effect on the ranking is not known."
+        )
+        return Finding(claim, evidence, "Counted", "too few models' answers to test it")
+    if moved := sorted(what for what, verdict in verdicts if verdict == "below_chance"):
+        claim = f"The ranking on {name} depends on its questions' {words.listed(moved)}."
+    else:
+        claim = f"The ranking on {name} survives evening out its questions."
+    return Finding(claim, evidence, "Tested", "against 95% of random sets of as many questions")
+
+
+def _audited(scope: Scope) -> list[Block | None]:
+    name = scope.benchmark
+    about = [
+        f"{name}: the ranking on all questions is compared with that on an equal sample from each "
+        "topic (diversity), then without redundant questions (dr), then with difficulty evened out "
+        "(ddr), and on each band of difficulty alone.",
+        words.panel_text(scope),
+        *words.gaps(scope),
+    ]
+    stages = words.agreement_table(scope, words.STAGES)
+    return [
+        Text(" ".join(filter(None, about))),
+        table(f"Topics of {name}", words.topic_table(scope), "fct_diversity"),
+        figure(audit_charts.topics, scope),
+        figure(audit_charts.difficulty, scope),
+        figure(audit_charts.agreement, scope),
+        table(f"Agreement with the whole of {name}", stages, "fct_audit"),
+        figure(audit_charts.ranks, scope, 25),
+    ]
