@@ -62,7 +62,7 @@ CONFIG: dict[str, Any] = {
 
 def finish(chart: Any, title: str, subtitle: Sequence[str] = ()) -> alt.TopLevelMixin:
     """Give a whole chart its title, the lines that say how to read it, and the common look."""
-    lines = [line for text in subtitle for line in textwrap.wrap(text, 110, break_on_hyphens=False)]
+    lines = [line for text in subtitle for line in textwrap.wrap(text, 96, break_on_hyphens=False)]
     heading = alt.Title(title, subtitle=lines)
     return chart.properties(title=heading).configure(**CONFIG)
 

@@ -108,18 +108,21 @@ def _on_clusters(warehouse: Warehouse, study: str) -> Iterator[Finding]:
         claim = f"No two of the {placed} rank the models alike."
         yield Finding(claim, "Each is a cluster of its own.", "Tentative", "the cut is a threshold")
         return
-    count = "one cluster" if len(groups) == 1 else f"{len(groups)} clusters"
+    claim = f"The {placed} fall into {len(groups)} clusters that rank models alike."
+    if len(groups) == 1:
+        claim = f"The {placed} all rank models alike."
     support = largest["support"]
     evidence = [
-        f"The largest has {words.listed(largest['members'], 8)}; "
-        f"{largest['representative']} stands for it, and its weakest correlation in it is "
+        f"The {'largest' if groups[1:] else 'one'} cluster has "
+        f"{words.listed(largest['members'], 8)}; "
+        f"{largest['representative']} stands for it, with a lowest ρ of "
         f"{largest['weakest']:.2f}.",
         words.apart_text(largest),
     ]
     if share := cohort["general_factor_share"]:
         evidence.append(f"One general factor holds {share:.0%} of all variance.")
     yield Finding(
-        f"The {placed} fall into {count} that rank models alike.",
+        claim,
         " ".join(filter(None, evidence)),
         "Firm" if support is not None and support >= cohort["firm_level"] else "Tentative",
         "too few families to resample"

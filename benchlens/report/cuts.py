@@ -59,7 +59,7 @@ def _pick(warehouse: Warehouse, study: str) -> tuple[list[Finding], list[Block |
     claim += f"run {listed(kept)}." if is_better else "no pick did better than a random one."
     intro = (
         "The pick predicts the other benchmarks from those that stay. For another number, "
-        "a budget, or benchmarks that must stay, use `benchlens pick benchmarks`."
+        "a budget, or benchmarks that must stay, use the command benchlens pick benchmarks."
     )
     return [Finding(claim, evidence, "Tested", "on model families that the pick did not see")], [
         Text(" ".join([intro, *pick.notes])),

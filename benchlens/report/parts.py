@@ -28,6 +28,7 @@ class Finding:
 @dataclass(frozen=True)
 class Text:
     text: str
+    heading: str | None = None
 
 
 @dataclass(frozen=True)

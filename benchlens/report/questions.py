@@ -3,6 +3,7 @@
 from benchlens.report.parts import Block, Finding, Section, Text, figure, table
 from benchlens.views import audit as words
 from benchlens.views import audit_charts, decision_charts
+from benchlens.views.abilities import listed
 from benchlens.views.audit import Scope
 from benchlens.views.decisions import suspect_rows, suspect_text
 from benchlens.views.duplicates import excerpt, pair_counts, pair_rows
@@ -23,7 +24,7 @@ def audit(warehouse: Warehouse, study: str) -> Section:
     scopes = [Scope(warehouse, study, name) for name in names[:IN_FULL]]
     blocks: list[Block | None] = [block for scope in scopes for block in _audited(scope)]
     if rest := names[IN_FULL:]:
-        blocks.append(Text(f"`benchlens audit` has the same for {words.listed(rest)}."))
+        blocks.append(Text(f"The command benchlens audit has the same for {listed(rest)}."))
     whole = Scope(warehouse, study)
     repeats = [
         (
@@ -37,6 +38,9 @@ def audit(warehouse: Warehouse, study: str) -> Section:
     ]
     headers = ["Kind", "Question", "Text", "Repeated as", "Its text"]
     blocks += [
+        Text("Questions that repeat another, or test the same concept.", "Redundancy")
+        if repeats
+        else None,
         table("Redundant pairs", pair_counts(whole), "fct_question_pairs"),
         table("Repeats", Rows(headers, repeats), "fct_question_pairs", SHOWN),
     ]
@@ -80,14 +84,19 @@ def _finding(scope: Scope) -> Finding:
         for row in words.stage_rows(scope)
         if row["verdict"] and row["category"] == "all"
     }
-    evidence, name = " ".join(words.findings(scope)), scope.benchmark
+    # The claim already says it where a stage does nothing.
+    facts = [
+        text if "more than chance" in text else text.split(". ")[0].rstrip(".") + "."
+        for text in words.findings(scope)
+    ]
+    evidence, name = " ".join(facts), scope.benchmark
     if not verdicts:
         claim = (
             f"The questions of {name} are described, but their effect on the ranking is not known."
         )
         return Finding(claim, evidence, "Counted", "too few models' answers to test it")
     if moved := sorted(what for what, verdict in verdicts if verdict == "below_chance"):
-        claim = f"The ranking on {name} depends on its questions' {words.listed(moved)}."
+        claim = f"The ranking on {name} depends on its questions' {listed(moved)}."
     else:
         claim = f"The ranking on {name} survives evening out its questions."
     return Finding(claim, evidence, "Tested", "against 95% of random sets of as many questions")
@@ -96,7 +105,7 @@ def _finding(scope: Scope) -> Finding:
 def _audited(scope: Scope) -> list[Block | None]:
     name = scope.benchmark
     about = [
-        f"{name}: the ranking on all questions is compared with that on an equal sample from each "
+        "The ranking on all questions is compared with that on an equal sample from each "
         "topic (diversity), then without redundant questions (dr), then with difficulty evened out "
         "(ddr), and on each band of difficulty alone.",
         words.panel_text(scope),
@@ -104,11 +113,11 @@ def _audited(scope: Scope) -> list[Block | None]:
     ]
     stages = words.agreement_table(scope, words.STAGES)
     return [
-        Text(" ".join(filter(None, about))),
-        table(f"Topics of {name}", words.topic_table(scope), "fct_diversity"),
+        Text(" ".join(filter(None, about)), heading=name),
+        table("Topics", words.topic_table(scope), "fct_diversity"),
         figure(audit_charts.topics, scope),
         figure(audit_charts.difficulty, scope),
         figure(audit_charts.agreement, scope),
-        table(f"Agreement with the whole of {name}", stages, "fct_audit"),
+        table("Agreement with the ranking on all questions", stages, "fct_audit"),
         figure(audit_charts.ranks, scope, 25),
     ]

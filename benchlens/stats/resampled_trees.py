@@ -21,10 +21,14 @@ def support(tree: Tree, linkage: str, resampled_rho: np.ndarray) -> np.ndarray:
     return count / len(resampled_rho)
 
 
-def flat_clusters(resampled_rho: np.ndarray, n_leaves: int, cut_rho: float) -> np.ndarray:
-    """Resamples × leaves: clusters by average linkage, each named by one of its leaves."""
+def flat_clusters(
+    resampled_rho: np.ndarray, n_leaves: int, cut_rho: float, linkage: str = "average"
+) -> np.ndarray:
+    """Resamples × leaves: the clusters at the cut, each named by one of its leaves."""
     marks = np.zeros(n_leaves, dtype=np.uint64)
-    return _agglomerate(distance(resampled_rho), marks, 0, cut_height(cut_rho))[1]
+    return _agglomerate(
+        distance(resampled_rho), marks, LINKAGES.index(linkage), cut_height(cut_rho)
+    )[1]
 
 
 @jit

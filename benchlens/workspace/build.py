@@ -43,7 +43,7 @@ def is_current(workspace: Workspace) -> bool:
 def build(workspace: Workspace, progress: Progress | None = None) -> None:
     """Build and test every model, then publish. On failure the warehouse stays as it was."""
     before = _state(_inputs(workspace))
-    problems, chatter = [], []
+    problems, chatter, is_published = [], [], False
     with subprocess.Popen(
         [*DBT, *BUILD],
         # dbt also takes options from DBT_ variables, which could make this a partial build.
@@ -63,9 +63,11 @@ def build(workspace: Workspace, progress: Progress | None = None) -> None:
             info, data = event["info"], event["data"]
             if info["name"] == "LogStartLine" and progress:
                 progress(data["index"], data["total"], data["node_info"]["node_name"])
+            elif info["name"] == "JinjaLogInfo":
+                is_published |= info["msg"].startswith("Published")
             elif info["name"] in ("RunResultError", "MainEncounteredError"):
                 problems.append(_cause(info["msg"], data))
-    if process.returncode:
+    if process.returncode or not is_published:
         cause = problems or chatter[-1:] or [f"dbt stopped with code {process.returncode}"]
         raise BenchlensError(f"The build failed, so the warehouse is unchanged. {cause[0]}")
     if not workspace.provisional.exists():

@@ -1,7 +1,7 @@
 {# Publish the marts if this run built every seed and model from all the data, and passed every test. #}
 {% macro publish(results) %}
     {% if execute and flags.WHICH == 'build' %}
-        {% set passed = results | selectattr('status', 'in', ['success', 'pass', 'warn'])
+        {% set passed = results | selectattr('status', 'in', ['success', 'pass', 'warn', 'no-op'])
             | map(attribute='node.unique_id') | list %}
         {% set missing = graph.nodes.values()
             | selectattr('resource_type', 'in', ['seed', 'model', 'test'])

@@ -58,6 +58,15 @@ def test_planted_abilities_are_coherent_and_distinct_and_a_mixed_one_is_not(plan
     assert tables["clusters"]["support"].min() > 0.95
 
 
+def test_a_single_cluster_near_the_cut_is_not_certain():
+    study = simulate_scores(np.random.default_rng(1), np.ones(40, int), 1, 4, within=0.78)
+    clusters = ability_study.compute(SETTINGS, rows(study.scores))["clusters"].filter(
+        linkage="average"
+    )
+    assert clusters["cluster"].to_list() == [1] * 4
+    assert 0.1 < clusters["support"][0] < 0.9
+
+
 def test_near_twins_do_not_make_an_ability_coherent(planted):
     labels = np.r_[7, 7, 0, 0, 7, planted.abilities[5:]]
     verdicts = [

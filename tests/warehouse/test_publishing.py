@@ -13,6 +13,8 @@ from benchlens.workspace.layout import PROJECT, Workspace
 from benchlens.workspace.warehouse import Warehouse
 
 SCHEMA = """
+exposures:
+  - {name: board, type: dashboard, owner: {name: benchlens}, depends_on: ["ref('fct_value')"]}
 models:
   - name: fct_value
     description: It's one value.

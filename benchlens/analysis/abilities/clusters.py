@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from benchlens.analysis.abilities.evidence import LEVELS, Evidence
-from benchlens.stats.resampled_trees import support
+from benchlens.stats.resampled_trees import flat_clusters, support
 from benchlens.stats.taxonomy import adjusted_rand, taxonomy_fit
 from benchlens.stats.trees import LINKAGES, cophenetic_agreement, is_euclidean, representatives
 from benchlens.workspace.cache import Tables
@@ -75,6 +75,13 @@ def _clusters(evidence: Evidence, linkage: str, supports: np.ndarray) -> list[Ro
     leaves, sizes = tree.leaves(), np.bincount(tree.clusters)
     chosen = representatives(evidence.rho, tree.clusters, np.diag(evidence.pairs.n)[placed])
     support_of = dict(zip(map(frozenset, leaves[len(names) :]), supports, strict=True))
+    if len(sizes) == 1 and not np.isnan(supports[-1]):
+        # Every tree has a branch of all benchmarks. What is in doubt is that it lies below the cut.
+        cut_by = "average" if linkage == "ward" else linkage
+        redrawn = flat_clusters(
+            evidence.resampled_among(placed), len(names), evidence.settings.strong, cut_by
+        )
+        support_of[frozenset(leaves[-1])] = (np.ptp(redrawn, axis=1) == 0).mean()
     by_type = {kind: part.clusters(linkage)[placed] for kind, part in evidence.by_type.items()}
     rows = []
     for position, leaf in enumerate(leaves[-1]):

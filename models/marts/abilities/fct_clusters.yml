@@ -32,7 +32,7 @@ models:
         description: Its place along the leaves of the tree, from 1.
       - name: support
         data_type: double
-        description: The share of family resamples whose tree has a branch with just this cluster. NULL for a cluster of one, or with too few families.
+        description: The share of family resamples whose tree has a branch with just this cluster or, if it is the only cluster, is one cluster too. NULL for a cluster of one, or with too few families.
       - name: representative
         data_type: varchar
         description: The benchmark that stands for the cluster, being closest on average to the others among its well-measured members.

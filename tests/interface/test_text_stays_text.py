@@ -1,0 +1,147 @@
+"""Awkward names and questions, through import, the terminal, charts, files and the report."""
+
+import csv
+import io
+import xml.etree.ElementTree as ElementTree
+
+import numpy as np
+import openpyxl
+import polars as pl
+import pytest
+
+import benchlens
+from benchlens.workspace.build import build
+from benchlens.workspace.importing import import_files
+from benchlens.workspace.layout import Workspace
+from browser import opened
+
+SCRIPT = "</script><b>bold</b><img src=x onerror=alert(1)>"
+ESCAPE = "esc\x1b[31mred\x1b]0;title\x07"
+AWKWARD = [
+    SCRIPT,
+    "=1+1",
+    "'; drop table fct_scores; --",
+    "{{ 7*7 }}",
+    "[red]x",
+    "通义千问",
+    ESCAPE,
+]
+AWKWARD += ['a"b\\c.d[0]', "__proto__"]
+SHOWN = [text.replace("\x1b", "\\x1b").replace("\x07", "\\x07") for text in AWKWARD]
+
+
+@pytest.fixture(scope="module")
+def workspace(tmp_path_factory):
+    folder, rng = tmp_path_factory.mktemp("awkward"), np.random.default_rng(0)
+    models = AWKWARD + [f"model-{number}" for number in range(11)]
+    scores = [
+        (model, benchmark, 20 + 2 * place + rng.normal(0, 4))
+        for place, model in enumerate(models)
+        for benchmark in AWKWARD
+    ]
+    questions = [
+        ("exam", str(item), f"{AWKWARD[item % 9]} question {item % 45}?", AWKWARD[item % 2])
+        for item in range(54)
+    ]
+    responses = [
+        (model, "exam", str(item), float(item >= 9 and rng.random() < 0.3 + place / 30))
+        for place, model in enumerate(models)
+        for item in range(54)
+    ]
+    for name, rows, columns in (
+        ("scores", scores, "model benchmark score"),
+        ("questions", questions, "benchmark item_id question category"),
+        ("responses", responses, "model benchmark item_id score"),
+    ):
+        pl.DataFrame(rows, columns.split(), orient="row").write_parquet(folder / f"{name}.parquet")
+    workspace = Workspace(folder / "workspace")
+    import_files(workspace, sorted(folder.glob("*.parquet")), "awkward")
+    workspace.settings_file.write_text('[audit]\nembedder = "words"')
+    build(workspace)
+    return workspace
+
+
+@pytest.fixture
+def cli(cli, workspace, monkeypatch):
+    monkeypatch.setenv("BENCHLENS_WORKSPACE", str(workspace.root))
+    monkeypatch.setenv("COLUMNS", "400")
+    return cli
+
+
+def test_json_has_the_names_exactly(cli):
+    assert {row["model"] for row in cli("leaderboard", "-f", "json").json()} >= set(AWKWARD)
+    for name in AWKWARD:
+        assert len(cli("correlations", f"--benchmark={name}", "-f", "json").json()) == 9
+
+
+@pytest.mark.parametrize("format", ["table", "csv", "markdown", "json"])
+def test_no_command_sends_a_control_character_to_the_terminal(cli, format):
+    commands = ["leaderboard", "correlations", "clusters", "audit", "topics", "duplicates"]
+    commands += ["suspects", "health", "quality", "pick benchmarks --count 3", "sql fct_questions"]
+    for arguments in [*map(str.split, commands), ["compare", ESCAPE, SCRIPT]]:
+        result = cli(*arguments, "-f", format)
+        assert result.code == 0, result.err
+        assert not {"\x1b", "\x07"} & set(result.out + result.err), arguments
+
+
+def test_tables_csv_and_excel_show_the_names_as_text(cli, tmp_path):
+    table = cli("leaderboard").out
+    assert all(name in table for name in SHOWN)
+    assert "<b>" not in cli("leaderboard", "-f", "markdown").out
+    names = {
+        row["model"] for row in csv.DictReader(io.StringIO(cli("leaderboard", "-f", "csv").out))
+    }
+    assert names >= set(SHOWN) - {"=1+1"} | {"'=1+1"}
+    cli("export", "dim_models", "-s", "awkward", "-o", tmp_path / "m.xlsx")
+    cells = {
+        cell.value: cell.data_type
+        for cell in openpyxl.load_workbook(tmp_path / "m.xlsx").active["B"]
+    }
+    assert [cells[name] for name in SHOWN] == ["s"] * len(SHOWN)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["dendrogram"],
+        ["heatmap"],
+        ["leaderboard"],
+        ["standings", "-b", SCRIPT],
+        ["ranks"],
+        ["topics"],
+    ],
+)
+def test_charts_draw_the_names_as_text(cli, tmp_path, arguments):
+    assert cli("chart", *arguments, "-o", tmp_path / "chart.svg").code == 0
+    drawing = ElementTree.parse(tmp_path / "chart.svg")
+    assert not {"b", "img", "script"} & {node.tag.split("}")[1] for node in drawing.iter()}
+    if arguments[0] not in ("ranks", "topics"):
+        assert {node.text for node in drawing.iter()} >= set(SHOWN[1:])
+
+
+def test_chinese_labels_in_a_png_are_not_boxes(tmp_path):
+    import altair as alt
+
+    lens, pictures = benchlens.open(), set()
+    for text in ("通义", "千问"):
+        lens.save(
+            alt.Chart(pl.DataFrame({"t": [text]})).mark_text().encode(text="t"), tmp_path / "t.png"
+        )
+        pictures.add((tmp_path / "t.png").read_bytes())
+    assert len(pictures) == 2
+
+
+def test_the_report_and_an_html_chart_run_none_of_it(cli, tmp_path):
+    assert cli("chart", "scatter", SCRIPT, "{{ 7*7 }}", "-o", tmp_path / "chart.html").code == 0
+    assert cli("report", "-o", tmp_path / "report.html").code == 0
+    with opened(tmp_path / "chart.html") as page:
+        assert f"{SCRIPT} and {{{{ 7*7 }}}}" in page.locator("svg").text_content()
+    with opened(tmp_path / "report.html") as page:
+        text = page.inner_text("main")
+        assert all(name in text for name in SHOWN)
+        cells = page.locator("[data-pairs] .mark-rect").first.locator("path")
+        for cell in range(0, cells.count(), 11):
+            cells.nth(cell).dispatch_event("click")
+            page.wait_for_selector(".scatter .mark-symbol.role-mark path")
+            assert page.locator(".scatter .mark-symbol.role-mark path").count() == 20
+        assert page.locator("b, img").count() == 0
