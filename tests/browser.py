@@ -31,4 +31,4 @@ def opened(path):
         wait_until_drawn(page)
         yield page
         browser.close()
-    assert problems == []
+    assert not problems, problems

@@ -19,7 +19,7 @@ FORMATS = (".html", ".png", ".svg")
 def specification(chart: alt.TopLevelMixin) -> dict[str, Any]:
     """The chart as Vega-Lite, with all its rows, and no control characters in its text."""
     with alt.data_transformers.disable_max_rows():
-        return _printable(chart.to_dict(validate=False))
+        return printable_data(chart.to_dict(validate=False))
 
 
 def script_json(value: Any) -> str:
@@ -60,9 +60,9 @@ def _register_fonts() -> None:
     vl_convert.register_font_directory(str(files("noto_cjk_sans_jp_regular")))
 
 
-def _printable(value: Any) -> Any:
+def printable_data(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _printable(item) for key, item in value.items()}
+        return {key: printable_data(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_printable(item) for item in value]
+        return [printable_data(item) for item in value]
     return printable(value) if isinstance(value, str) else value

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from benchlens.charts.save import specification
+from benchlens.charts.save import printable_data, specification
 from benchlens.charts.scatter import open_scatter
 from benchlens.report.parts import (
     Block,
@@ -234,4 +234,4 @@ def _heat_map(warehouse: Warehouse, study: str, cohort: str) -> Figure:
         open_scatter([row["model_type"] or "unknown" for row in models], len(models) > 300)
     )
     pairs = {"models": models.values, "scores": scores.values, "scatter": scatter}
-    return Figure(without_source(specification(chart)), pairs)
+    return Figure(without_source(specification(chart)), printable_data(pairs))

@@ -152,7 +152,7 @@ def test_reading_a_mart_imports_no_heavy_library(cli):
         "for command in sys.argv[1:]:\n"
         "    try: run(command.split())\n"
         "    except SystemExit as stop: assert not stop.code\n"
-        "print(sorted({'altair', 'dbt', 'numpy', 'polars', 'pydantic'} & set(sys.modules)))"
+        "print(sorted({'altair', 'dbt', 'numpy', 'polars', 'scipy'} & set(sys.modules)))"
     )
     output = subprocess.check_output([sys.executable, "-c", script, *READERS, "build"], text=True)
     assert output.splitlines()[-1] == "[]"
