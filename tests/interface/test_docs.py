@@ -1,0 +1,98 @@
+"""The commands in the README and the guides run as they are shown, on simulated files."""
+
+import json
+import os
+import re
+import runpy
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import pytest
+
+from benchlens.simulated import simulate
+from benchlens.stats.planted import simulate_scores
+from benchlens.workspace.layout import PROJECT
+
+PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").rglob("*.md"))]
+RUN = ["README.md", "docs/output.md", "docs/abilities.md", "docs/abilities-paper.md", "docs/bi.md"]
+RUN += [f"docs/guides/{path.name}" for path in sorted((PROJECT / "docs/guides").iterdir())]
+SET_UP = ("make ", ". .venv", "pip ")  # .ci/run has done these
+
+
+def write_the_users_files(folder):
+    study = simulate_scores(np.random.default_rng(0), np.ones(16, int), 3, 2, missing=0.05)
+    names = ["MMLU", "AGIEval", "GSM8K", "MATH", "HumanEval", "MBPP"]
+    models = ["model-new", "model-old", *(f"model-{n + 1}b" for n in range(14))]
+    scores = (
+        pl.DataFrame(50 + 9 * study.scores, names)
+        .fill_nan(None)
+        .insert_column(0, pl.Series("model", models))
+    )
+    (folder / "results").mkdir()
+    scores.write_csv(folder / "results/scores.csv")
+    scores.write_excel(folder / "scores.xlsx")
+
+    exam, is_exam = simulate(), pl.col("benchmark") == "simulated-exam"
+    questions = exam.questions.filter(is_exam).drop("study")
+    questions.with_columns(pl.col("choices").list.join("|")).write_csv(folder / "questions.csv")
+    exam.responses.filter(is_exam).drop("study").write_csv(folder / "responses.csv")
+
+
+@pytest.mark.parametrize("page", RUN)
+def test_the_commands_on_a_page_run(page, built, tmp_path):
+    workspace = tmp_path / "benchlens-workspace"
+    shutil.copytree(built.root, workspace)
+    if "author" in page:
+        (workspace / "settings.toml").write_text('[audit]\nembedder = "words"')
+    write_the_users_files(tmp_path)
+    environment = {k: v for k, v in os.environ.items() if k != "BENCHLENS_WORKSPACE"}
+    environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+
+    blocks = re.findall(r"```(sh|python)\n(.*?)```", (PROJECT / page).read_text(), re.DOTALL)
+    assert blocks
+    for language, code in blocks:
+        script = "\n".join(line for line in code.splitlines() if not line.startswith(SET_UP))
+        program = ["bash", "-e"] if language == "sh" else [sys.executable]
+        done = subprocess.run(
+            [*program, "-c", script],
+            cwd=tmp_path,
+            env=environment,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        assert done.returncode == 0, f"{script}\n{done.stderr}"
+
+
+def test_every_link_leads_somewhere_and_every_page_is_linked():
+    linked = set()
+    for page in PAGES:
+        for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text()):
+            linked.add((page.parent / target).resolve())
+            assert (page.parent / target).exists(), f"{page.name}: {target}"
+    assert set(PAGES[1:]) <= linked
+
+
+def test_the_column_reference_is_current(warehouse):
+    generated = runpy.run_path(str(PROJECT / "docs/marts.py"))["page"](warehouse)
+    assert (PROJECT / "docs/marts.md").read_text() == generated, "run `make docs`"
+
+
+def test_dbt_documents_every_mart_and_compiles_the_analyses(cli, built, warehouse, tmp_path):
+    shutil.copytree(built.root, tmp_path / "workspace")
+    assert cli("dbt", "docs", "generate", "--quiet").code == 0
+    target = tmp_path / "workspace/derived/target"
+    assert (target / "index.html").is_file()
+    catalog = json.loads((target / "catalog.json").read_text())["nodes"]
+    exposed = json.loads((target / "manifest.json").read_text())["exposures"]
+    marts = {f"model.benchlens.{mart}" for mart in warehouse.marts()}
+    assert marts <= catalog.keys()
+    assert marts == set(exposed["exposure.benchlens.bi_tools"]["depends_on"]["nodes"])
+    compiled = list(target.glob("compiled/benchlens/analyses/*.sql"))
+    assert len(compiled) == len(list(PROJECT.glob("analyses/*.sql")))
+    for analysis in compiled:
+        assert warehouse.rows(analysis.read_text().replace('"build".', "")), analysis.name
