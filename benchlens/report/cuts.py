@@ -22,10 +22,12 @@ def cuts(warehouse: Warehouse, study: str) -> Section:
             "and (is_saturated or is_near_chance or is_top_tied) order by benchmark",
             study,
         )
-        verb = "tells" if len(weak) == 1 else "tell"
-        claim = f"{len(weak)} of {len(health)} benchmarks {verb} some models apart poorly."
+        names = [row["benchmark"] for row in weak]
+        claim = f"Some models are hard to tell apart on {listed(names, 5)}."
         findings.append(Finding(claim, " ".join(signs), "Counted", "by fixed thresholds"))
-        blocks.append(table("Benchmarks with little left to say", weak, "fct_benchmark_health"))
+        blocks.append(
+            table("Benchmarks that tell some models apart poorly", weak, "fct_benchmark_health")
+        )
     return Section("Suggested cuts", findings, blocks)
 
 

@@ -13,10 +13,11 @@ from benchlens.charts.save import chart_library
 from benchlens.plaintext import printable
 from benchlens.report import abilities, cuts, quality, questions, rankings
 from benchlens.views.abilities import cohort_sizes
+from benchlens.views.quality import count
 from benchlens.workspace.layout import replacing
 from benchlens.workspace.warehouse import Warehouse
 
-SIZES = ("models", "benchmarks", "scores", "questions")
+SIZES = ("model", "benchmark", "score", "question")
 SECTIONS = (
     abilities.abilities,
     abilities.cohorts,
@@ -47,9 +48,7 @@ def write_report(warehouse: Warehouse, study: str, path: Path) -> None:
     )
     page = templates.get_template("report.html").render(
         about=about,
-        sizes=" · ".join(
-            f"{about[f'n_{what}']:,} {what}" for what in SIZES if about.get(f"n_{what}")
-        ),
+        sizes=" · ".join(count(n, what) for what in SIZES if (n := about[f"n_{what}s"])),
         cohorts=cohort_sizes(warehouse, study),
         sections=sections,
         library=chart_library(),

@@ -98,7 +98,7 @@ def _finding(scope: Scope) -> Finding:
     if moved := sorted(what for what, verdict in verdicts if verdict == "below_chance"):
         claim = f"The ranking on {name} depends on its questions' {listed(moved)}."
     else:
-        claim = f"The ranking on {name} survives evening out its questions."
+        claim = f"The ranking on the whole of {name} survives evening out its questions."
     return Finding(claim, evidence, "Tested", "against 95% of random sets of as many questions")
 
 

@@ -3,6 +3,8 @@
 from benchlens.report.parts import Finding, Section, Text, figure, table
 from benchlens.views import abilities as words
 from benchlens.views import ability_charts as draw
+from benchlens.views import decision_charts
+from benchlens.views.decisions import standing_rows
 from benchlens.workspace.warehouse import Warehouse
 
 IN_CHART = 30
@@ -15,6 +17,11 @@ def leaderboard(warehouse: Warehouse, study: str) -> Section:
     ]
     if not ranked:
         return section
+    benchmarks = warehouse.column(
+        "select benchmark from dim_benchmarks where study = ? and is_counted", study
+    )
+    if len(benchmarks) == 1:
+        return _on_one_benchmark(warehouse, study, benchmarks[0])
     section.findings = [_leader(ranked)]
     for cohort in words.cohort_sizes(warehouse, study):
         rows = warehouse.rows(
@@ -50,6 +57,31 @@ def leaderboard(warehouse: Warehouse, study: str) -> Section:
             table("Leaders by ability", leaders, "fct_ability_leaderboard"),
         ]
     return section
+
+
+def _on_one_benchmark(warehouse: Warehouse, study: str, benchmark: str) -> Section:
+    """With one benchmark, what doubt there is comes from its questions."""
+    rows = [row for row in standing_rows(warehouse, study, benchmark) if row["rank"]]
+    first, is_tested = rows[0], rows[0]["is_tied_with_best"] is not None
+    tied = [r["model"] for r in rows[1:] if r["is_tied_with_best"] or r["rank"] == first["rank"]]
+    finding = Finding(
+        f"{first['model']} leads on {benchmark}"
+        + (f", but is tied with {words.listed(tied, 4)}." if tied else "."),
+        f"It scores {first['score']:.4g}, and {rows[1]['model']} scores {rows[1]['score']:.4g}.",
+        "Firm" if is_tested and not tied else "Tentative",
+        "by tests of each pair of models" if is_tested else "there are no error bars",
+    )
+    ranking = warehouse.rows(
+        "select rank, model, score, se as standard_error, rank_low || '–' || rank_high as range, "
+        "is_tied_with_best as tied_with_best from fct_benchmark_leaderboard "
+        "where study = ? and benchmark = ? order by rank, model",
+        *(study, benchmark),
+    )
+    blocks = [
+        figure(decision_charts.standings, warehouse, study, benchmark, IN_CHART),
+        table("The ranking", ranking, "fct_benchmark_leaderboard"),
+    ]
+    return Section("Who leads", [finding], blocks)
 
 
 def _leader(ranked: list[words.Row]) -> Finding:
