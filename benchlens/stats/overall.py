@@ -98,7 +98,9 @@ class _Contests:
             # Each contest has its own luck; a good or bad day shows in all of them together.
             together = NOISE * slope**2 * (self.takers - 2) / (self.takers - 1)
             variance = slope * np.maximum(scatter, 1)[:, None] + together * scatter[:, None]
-            return self.weight * (self.won - 0.5 - wins + itself), self.weight**2 * variance
+            # The strengths that it is compared with were pulled toward the middle, so it is too.
+            pull = RIDGE * at[:, None] * self.weight / self.weight.sum(axis=1, keepdims=True)
+            return self.weight * (self.won - 0.5 - wins + itself) - pull, self.weight**2 * variance
 
         residual, variance = surplus(strength, np.ones(n_models))
         seen = taken * (residual**2).sum(axis=1) / variance.sum(axis=1)

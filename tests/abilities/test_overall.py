@@ -71,3 +71,12 @@ def test_ranges_cover_the_planted_rank(benchmarks, missing):
         found, truth = ranking(study.scores), stats.rankdata(-study.merit)
         covered.append((found.rank_low <= truth) & (truth <= found.rank_high))
     assert 0.92 <= np.mean(covered) <= 0.98
+
+
+def test_ranges_also_hold_for_the_best_of_many_models():
+    rng, covered = np.random.default_rng(4), []
+    for _ in range(8):
+        study = simulate_scores(rng, np.ones(500, int), 1, 6)
+        found, truth = ranking(study.scores), stats.rankdata(-study.merit)
+        covered += list((truth <= found.rank_high)[found.rank <= 5])
+    assert np.mean(covered) >= 0.9
