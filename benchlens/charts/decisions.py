@@ -16,14 +16,17 @@ def intervals(
 ) -> Chart:
     """A dot and a bar for each row, in order. Columns: name, value, low, high and kind."""
     shown = {kind: colour for kind, colour in colours.items() if kind in rows["kind"]}
-    scale, axis = alt.Scale(zero=zero, padding=8), alt.Axis(title=title, orient="top", tickCount=7)
+    scale, axis = (
+        alt.Scale(zero=zero, padding=10, nice=False),
+        alt.Axis(title=title, orient="top", tickCount=7),
+    )
     base = alt.Chart(rows.select("name", "value", "low", "high", "kind")).encode(
         alt.Y("name:N", title=None, scale=alt.Scale(domain=rows["name"].to_list())).axis(
             ticks=False, domain=False, grid=True, labelPadding=8
         ),
         alt.Color("kind:N", title=None)
         .scale(domain=list(shown), range=list(shown.values()))
-        .legend(orient="bottom", labelLimit=300),
+        .legend(orient="bottom", labelLimit=300, symbolOpacity=1),
         tooltip=[
             "name:N",
             "kind:N",

@@ -48,7 +48,9 @@ def standings(
     if count <= _MAX_PAIRED_MODELS and count**2 * n_subjects <= _MAX_PAIRED_WORK:
         tests = paired_tests(responses, responses, subjects)
         np.fill_diagonal(tests.p_value, np.nan)
-        clear = np.sign(tests.difference) * (holm(tests.p_value) < alpha)
+        # A pair must pass the corrections of both its models, so that ties are mutual.
+        passes = holm(tests.p_value) < alpha
+        clear = np.sign(tests.difference) * (passes & passes.T)
         ranks = 1 + (clear < 0).sum(axis=1), count - (clear > 0).sum(axis=1)
         return Standings(score, se, se_questions, *ranks, "paired")
 

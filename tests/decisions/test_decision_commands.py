@@ -3,7 +3,6 @@
 import json
 import re
 
-
 import polars as pl
 import pytest
 from sklearn.metrics import average_precision_score

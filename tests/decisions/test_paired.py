@@ -85,6 +85,7 @@ def test_rank_ranges_hold_the_true_ranks_and_still_say_something(monkeypatch, mo
         found = standings(
             1.0 * (rng.logistic(size=(20, 600)) < skill[:, None] + rng.normal(size=600))
         )
+        assert found.rank_high[found.score.argmax()] >= found.tied_with_best.sum()
         held.append((found.rank_low <= true_rank) & (true_rank <= found.rank_high))
         assert found.tied_with_best[:2].any() and not found.tied_with_best[10:].any()
     assert np.mean(held) > 0.95

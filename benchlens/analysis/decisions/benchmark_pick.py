@@ -93,7 +93,7 @@ def choose_benchmarks(
             level: sorted(set(whole.benchmarks[level].drop_nulls()) - set(picked[level]))
             for level in ("ability", "sub_ability")
         },
-        _notes(whole, table, about, outcomes, by_cost=budget is not None),
+        _notes(whole, table, about, picked, outcomes, by_cost=budget is not None),
     )
 
 
@@ -163,10 +163,13 @@ def _notes(
     whole: ScoreTable,
     table: ScoreTable,
     about: pl.DataFrame,
+    picked: pl.DataFrame,
     outcomes: dict[str, Outcome],
     by_cost: bool,
 ) -> list[str]:
     notes = []
+    if unknown := picked.filter(pl.col("ability").is_null())["benchmark"].to_list():
+        notes.append(f"No ability is on record for {', '.join(unknown)}, so none is credited.")
     if unused := sorted(set(whole.cohort.names) - set(table.cohort.names)):
         notes.append(f"Left aside, as parts of a total or too rarely run: {', '.join(unused)}.")
     if by_cost and (unpriced := about.filter(pl.col("cost").is_null())["benchmark"].to_list()):

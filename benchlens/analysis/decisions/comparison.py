@@ -81,8 +81,9 @@ def _from_totals(
             "difference": first[column] - second[column],
             "higher_is_better": bool(table.units.higher_is_better[column]),
             "ceiling": ceiling,
+            "size": table.benchmarks["n_questions"][int(column)],
         }
-        size = settings.questions.get(name, table.benchmarks["n_questions"][int(column)])
+        size = settings.questions.get(name, row["size"])
         if not size or np.isnan(ceiling):
             row["reason"] = "its scores are not a share of right answers" if size else NO_ERROR
             continue
@@ -126,7 +127,8 @@ def _from_answers(
 
 
 def _bears_out(paired: dict[str, Any], totals: dict[str, Any], settings: DecisionSettings) -> bool:
-    return all(
+    is_most = paired["n_questions"] >= (totals["size"] or 0) / 2
+    return is_most and all(
         abs(paired[name] - 100 * totals[name] / totals["ceiling"]) <= settings.max_mismatch
         for name in ("score_a", "score_b")
     )

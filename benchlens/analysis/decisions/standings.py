@@ -73,7 +73,7 @@ def _board(
     size = settings.questions.get(about["benchmark"], about["n_questions"])
     tested = None
     if answers is not None:
-        tested, reasons = _from_answers(reported, answers, ceiling, settings)
+        tested, reasons = _from_answers(reported, answers, about["n_questions"], ceiling, settings)
         parts = [reported.join(reasons, on="model", how="full", coalesce=True)]
         parts[0] = parts[0].with_columns(
             pl.col("reason").fill_null("no results for single questions")
@@ -97,18 +97,25 @@ def _board(
 
 
 def _from_answers(
-    reported: pl.DataFrame, answers: Sheets, ceiling: float, settings: DecisionSettings
+    reported: pl.DataFrame,
+    answers: Sheets,
+    size: int | None,
+    ceiling: float,
+    settings: DecisionSettings,
 ) -> tuple[pl.DataFrame | None, pl.DataFrame]:
     """The standings of the runs that bear out their reported score, and why others are left out."""
     given = np.isfinite(answers.scores).sum(axis=1)
     claimed = answers.models.replace_strict(reported["model"], reported["score"], default=None)
     mean = np.nansum(answers.scores, axis=1, dtype=float) / given
     agrees = np.abs(claimed.to_numpy() / ceiling - mean) <= settings.max_mismatch / 100
-    whole = (
-        answers.whole_runs(settings.min_coverage) & claimed.is_not_null().to_numpy() & (given > 1)
+    has_score = claimed.is_not_null().to_numpy()
+    whole = given >= max(settings.min_coverage * max(given.max(), size or 0), 2)
+    used = has_score & whole & agrees
+    why = np.select(
+        [~has_score, ~whole],
+        ["a partial run", "only some of its answers are on record"],
+        "its answers do not add up to its reported score",
     )
-    used = whole & agrees
-    why = np.where(whole, "its answers do not add up to its reported score", "a partial run")
     reasons = pl.DataFrame({"model": answers.models, "n_questions": given, "reason": why})
     if not used.any():
         return None, reasons
@@ -157,7 +164,7 @@ def _health(
         else:
             reasons.append("its chance level is unknown")
     if top["is_tied_with_best"].null_count():
-        reasons.append("its top models have no error bars")
+        reasons.append("ties are unknown, as its top models have no error bars")
     else:
         row["is_top_tied"], row["n_tied_with_best"] = top["is_tied_with_best"].all(), ties.sum()
     return row | {"reason": "; ".join(reasons) or None}

@@ -18,7 +18,7 @@ from benchlens_cli.options import (
 from benchlens_cli.output import Format, note, print_rows, print_view, write_chart
 
 ChartOption = Annotated[
-    Path | None, typer.Option(help="Also draw a chart, as this .html, .png or .svg file.")
+    Path | None, typer.Option(dir_okay=False, help="Also draw a chart: .html, .png or .svg.")
 ]
 
 

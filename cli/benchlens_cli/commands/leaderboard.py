@@ -74,7 +74,10 @@ def _standings(
         rows, format, Rows(["rank", "model", "score", "se", "range", "tied_with_best"], view)
     )
     if any(row["se"] != row["se_questions"] for row in rows):
-        note("Standard errors are clustered by subject. Ranges and ties come from paired tests.")
+        note(
+            "Errors and paired tests are clustered by subject: two models are tied when their gap "
+            "might not carry over to other subjects."
+        )
     for line in health_text(health_rows(warehouse, study, benchmark)) + reason_text(rows, "model"):
         note(line)
 

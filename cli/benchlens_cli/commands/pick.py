@@ -19,7 +19,6 @@ from benchlens_cli.options import (
     BenchmarkOption,
     CohortOption,
     FormatOption,
-    OutputOption,
     StudyOption,
     WorkspaceOption,
     open_study,
@@ -109,7 +108,9 @@ def _cost(text: str) -> tuple[str, float]:
 @subcommand(pick_app, "pick questions -s simulated -b simulated-exam --count 50 -o plan.json")
 def questions(
     count: Annotated[int, typer.Option(min=2, help="How many questions to keep.")],
-    output: OutputOption,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", dir_okay=False, help="The plan file to write.")
+    ],
     benchmark: BenchmarkOption = None,
     study: StudyOption = None,
     format: FormatOption = Format.TABLE,
