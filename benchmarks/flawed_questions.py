@@ -2,8 +2,8 @@
 
 Usage: python benchmarks/flawed_questions.py FOLDER LABELS.parquet
 
-The folder holds items.parquet and responses.parquet; the labels have item_id and is_error. The
-score was developed on the questions whose id has an even CRC-32, so the odd half is shown too.
+The folder holds items.parquet and responses.parquet; the labels have item_id, label and
+is_error. The score was developed on the ids with an even CRC-32, so the odd half is shown too.
 """
 
 import sys
@@ -38,6 +38,8 @@ def main(folder: Path, labels: Path) -> None:
             for column in ("suspect_score", "baseline")
         )
         print(f"{name}: {ours:.3f} (error rate of the best third of models: {theirs:.3f})")
+    rekeyed = rows.drop_nulls("likely_key")["label"]
+    print(f"{len(rekeyed)} with a likely other key: {rekeyed.value_counts(sort=True).rows()}")
     queue = rows.drop_nulls("suspect_reason").sort("suspect_score", descending=True)["is_error"]
     print(f"queue: {queue.sum()} of {len(queue)} flawed; first 20: {queue.head(20).sum()}")
 

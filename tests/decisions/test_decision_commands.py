@@ -85,7 +85,7 @@ def test_a_plan_estimates_scores_without_the_warehouse(ask, cli, tmp_path):
     assert truth.is_between(rows["low"], rows["high"]).mean() > 0.85
 
 
-def test_planted_wrong_keys_lead_the_queue_with_the_right_key(ask, warehouse):
+def test_planted_wrong_keys_lead_the_queue_with_another_key(ask, warehouse):
     truth = simulate().truth
     scored = warehouse.frame("from fct_questions").join(truth, on=["benchmark", "item_id"])
     assert average_precision_score(scored["has_wrong_key"], scored["suspect_score"]) > 0.75
@@ -93,6 +93,7 @@ def test_planted_wrong_keys_lead_the_queue_with_the_right_key(ask, warehouse):
     queue = pl.DataFrame(ask("suspects", "-f", "json").json(), infer_schema_length=None)
     rekeyed = queue.drop_nulls("likely_key").join(truth, on=["benchmark", "item_id"])
     assert len(rekeyed) >= 10 and rekeyed["has_wrong_key"].mean() > 0.9
+    assert (rekeyed["likely_key"] != rekeyed["answer"]).all()
 
 
 def test_the_leaderboard_of_a_benchmark_agrees_with_its_responses(ask):

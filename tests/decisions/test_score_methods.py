@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
+from benchlens.analysis.decisions.benchmark_pick import one_per_cluster
+from benchlens.settings.abilities import AbilitySettings
 from benchlens.stats.benchmark_selection import (
     Limit,
     ScoreModel,
@@ -100,6 +102,12 @@ def test_the_pick_beats_a_random_and_a_poor_one_on_unseen_families():
     assert found["best"].errors.mean() < 0.6 * found["random"].errors.mean()
     assert found["best"].order_changes < found["random"].order_changes < found["poor"].order_changes
     assert all(set(families[seen]).isdisjoint(families[~seen]) for seen in trained_on)
+
+
+@pytest.mark.parametrize("keep", [(), (4,)])
+def test_the_papers_rule_takes_one_benchmark_of_each_cluster(keep):
+    picks = one_per_cluster(planted(60), Limit(np.ones(12), 3, keep), AbilitySettings())
+    assert sorted(GROUPS[picks]) == [0, 1, 2] and set(keep) <= set(picks)
 
 
 def test_folds_share_out_every_model_once():

@@ -71,9 +71,7 @@ def choose_benchmarks(
             families,
             limit,
             rules={
-                "cluster": lambda seen: _one_per_cluster(
-                    table.cohort.scores[seen], limit, abilities
-                )
+                "cluster": lambda seen: one_per_cluster(table.cohort.scores[seen], limit, abilities)
             },
             units=table.units,
             seed=settings.seed,
@@ -122,7 +120,7 @@ def _limit(
     return limit
 
 
-def _one_per_cluster(oriented: np.ndarray, limit: Limit, settings: AbilitySettings) -> list[int]:
+def one_per_cluster(oriented: np.ndarray, limit: Limit, settings: AbilitySettings) -> list[int]:
     """The representatives of the finest cut of the average-linkage tree that fits the limit."""
     pairs = reportable_spearman(oriented, settings.min_models)
     placed = placeable(pairs.rho, np.diag(pairs.n))

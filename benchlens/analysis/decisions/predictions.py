@@ -10,6 +10,8 @@ from benchlens.workspace.cache import Tables, columns, per_study
 
 # A 90% interval calibrated on fewer hidden scores would be a guess.
 MIN_SCORES_IN_ALL = 20
+# Far coarser than the rounding noise of matrix products, which varies with the thread count.
+DIGITS = 5
 
 
 @per_study(
@@ -51,9 +53,13 @@ def score_predictions(
 
     found = complete_scores(table.scores, table.units, seed=settings.seed)
     absent = ~table.cohort.present
-    predicted = _cells(table).with_columns(
-        **{name: getattr(found, name)[absent].round(6) for name in ("predicted", "low", "high")},
-        beyond_known=found.beyond_known[absent],
+    predicted = (
+        _cells(table)
+        .with_columns(
+            **{name: getattr(found, name)[absent] for name in ("predicted", "low", "high")},
+            beyond_known=found.beyond_known[absent],
+        )
+        .with_columns(pl.col(pl.Float64).round_sig_figs(DIGITS))
     )
     return {
         "predictions": missing.join(predicted, on=["model", "benchmark"], how="left"),
@@ -78,4 +84,6 @@ def _backtests(table: ScoreTable, found: Completion) -> pl.DataFrame:
             "baseline_error": found.median_error[hidden],
         }
     )
-    return errors.group_by("benchmark").agg(pl.all().median().round(6), n_hidden=pl.len())
+    return errors.group_by("benchmark").agg(
+        pl.all().median().round(6).round_sig_figs(DIGITS), n_hidden=pl.len()
+    )

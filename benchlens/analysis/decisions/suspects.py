@@ -23,7 +23,7 @@ SHEETS = {
     "partial_scores": pl.List(pl.Float32),
 }
 # An answer is the likely key with this weighted share of the answers, from this many models.
-KEY_SUPPORT, KEY_MODELS = 2 / 3, 3
+KEY_SUPPORT, KEY_MODELS = 0.8, 3
 # Nearer zero than this, a slope's sign is noise and the difficulty that it implies is meaningless.
 FLAT_SLOPE = 0.2
 _WHOLE = 1_000_000  # weights are summed as integers, so the order of the rows cannot matter

@@ -14,6 +14,7 @@ from benchlens.views.abilities import listed
 from benchlens.workspace.layout import replacing
 from benchlens.workspace.warehouse import Rows
 from benchlens_cli.app import Group, app, command, subcommand
+from benchlens_cli.building import progress_bar
 from benchlens_cli.commands.compare import ChartOption
 from benchlens_cli.options import (
     BenchmarkOption,
@@ -67,9 +68,10 @@ def benchmarks(
         raise UsageError("--budget must be a number above 0.")
     costs = dict(map(_cost, cost or []))
     warehouse, study = open_study(workspace, study)
-    pick = decision_queries.pick_benchmarks(
-        warehouse, study, cohort, count=count, budget=budget, keep=keep or [], costs=costs
-    )
+    with progress_bar("Picking and back-testing"):
+        pick = decision_queries.pick_benchmarks(
+            warehouse, study, cohort, count=count, budget=budget, keep=keep or [], costs=costs
+        )
     rows = getattr(pick, show)
     print_rows(Rows.of(rows), format, [name for name in rows.columns if rows[name].count()])
 
@@ -123,7 +125,8 @@ def questions(
     from benchlens.views import decision_queries
 
     warehouse, study = open_study(workspace, study, "fct_answer_sheets")
-    plan, samples = decision_queries.pick_questions(warehouse, study, benchmark, count)
+    with progress_bar("Picking and back-testing"):
+        plan, samples = decision_queries.pick_questions(warehouse, study, benchmark, count)
     plan.write(output)
     if format is not Format.TABLE:
         print_rows(
