@@ -44,7 +44,7 @@ def predictions(
     study: str,
     benchmark: str | None = None,
     model: str | None = None,
-    top: int = 80,
+    top: int = 150,
 ) -> alt.TopLevelMixin:
     """Measured and estimated scores of one benchmark, or of one model."""
     if (benchmark is None) == (model is None):

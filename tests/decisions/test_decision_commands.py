@@ -26,7 +26,7 @@ def test_predictions_fill_exactly_the_gaps_and_reach_no_other_mart(warehouse):
     readers = [
         p.stem
         for p in (PROJECT / "models").rglob("*.*")
-        if re.search(r"ref\(.\w+_predictions", p.read_text())
+        if p.suffix != ".yml" and re.search(r"ref\(.\w+_predictions", p.read_text())
     ]
     assert readers == ["fct_predictions"]
 

@@ -42,7 +42,7 @@ def compare(
     view = {"benchmark": "benchmark", "A": "score_a", "B": "score_b", "A-B": "difference"}
     if found["p_value"].count():
         view |= {"low": "low", "high": "high", "p": "p_adjusted", "verdict": "verdict"}
-        view |= {"questions": "n_questions", "needed": "questions_needed"}
+        view |= {"n": "n_questions", "needed": "questions_needed"}
     print_view(rows, format, Rows.of(found.select(**view)))
     for line in decision_queries.comparison_text(warehouse, found) + reason_text(rows, "benchmark"):
         note(line)
