@@ -74,9 +74,11 @@ def suspect_text(warehouse: Warehouse, study: str, benchmark: str | None = None)
     if not asked["n"]:
         return "There are no questions to review. Import questions, or responses to them."
     text = f"{queue['n']:,} of {asked['n']:,} questions are suspect"
-    text += f", {queue['keys']:,} with a likely other key." if queue["keys"] else "."
+    text += f"; on {queue['keys']:,}, strong models agree on another key." if queue["keys"] else "."
     if queue["n"]:
         text += " Read them before you change anything: a hard question can look flawed."
+    if queue["keys"]:
+        text += " Models share mistakes: on MMLU-Redux, the key was wrong in one such case in four."
     if asked["unscored"]:
         text += f" Too few models answered {asked['unscored']:,}, so only their keys were checked."
     return text
