@@ -105,7 +105,8 @@ def _summary(table: Table) -> Iterator[Reading]:
     }
     owners = {k: v for k, v in owners.items() if list(owners.values()).count(v) > 1}
     totals = {split_task(name)["benchmark"] for name, *_ in rows if name and name not in groups}
-    models = [str(place) for place in range(start + 4, len(table.header)) if table.header[place]]
+    after = (str(place) for place in range(start + 4, len(table.header)) if table.header[place])
+    models = [column for column in after if any(map(cells.is_number, texts[column]))]
     mark = cells.decimal_mark(cell for column in models for cell in texts[column]) or "."
 
     for place, (name, version, metric, mode) in enumerate(rows):

@@ -78,7 +78,7 @@ def words(name: str) -> str:
 
 def metric_name(metric: str, method: str | None = None) -> str:
     """One spelling for a metric, followed by the filter or scorer that it was taken with."""
-    name = SYNONYMS.get(metric.strip().lower(), metric.strip().lower())
+    name = SYNONYMS.get(words(metric), model_key(metric))
     return f"{name},{method}" if method and method != "none" else name
 
 

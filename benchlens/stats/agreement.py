@@ -23,20 +23,21 @@ def answer_groups(scores: NDArray[np.floating], unrelated: float) -> NDArray[np.
         return groups
     own = scores[is_telling]
     unit = _unit(np.nan_to_num(own - np.nanmean(own, axis=1, keepdims=True)))
-    by_chance = 3 / np.sqrt(scores.shape[1])
-    cut = max(unrelated, by_chance)
+    noise = 1 / np.sqrt(scores.shape[1])
+    cut = max(unrelated, 3 * noise)
 
-    distances = squareform(1 - unit @ unit.T, checks=False).clip(0)
+    pairs = unit @ unit.T
+    np.fill_diagonal(pairs, 0)
+    distances = squareform(1 - pairs, checks=False).clip(0)
     close = fcluster(linkage(distances, "average"), 1 - max(CLOSE, cut), "distance") - 1
     sums = np.zeros((close.max() + 1, unit.shape[1]), unit.dtype)
     np.add.at(sums, close, unit)
     profiles = _unit(sums)
-    alike = profiles @ profiles.T
-    np.fill_diagonal(alike, 0)
-    # A model that mostly guesses agrees little with any, so it joins its best match beyond chance.
-    is_alone = np.bincount(close)[:, None] == 1
-    is_best = (alike == alike.max(axis=1, keepdims=True)) & (alike > by_chance)
-    found = connected_components((alike > cut) | (is_alone & is_best), directed=False)[1][close]
+    linked = profiles @ profiles.T > cut
+    # A model that mostly guesses agrees with no group as a whole, but may with one of its members.
+    joins = (np.bincount(close)[close] == 1) & (pairs.max(axis=1) > max(unrelated, 4 * noise))
+    linked[close[joins], close[pairs.argmax(axis=1)[joins]]] = True
+    found = connected_components(linked, directed=False)[1][close]
     by_size = np.argsort(np.argsort(-np.bincount(found), kind="stable"))
     found = by_size[found]
 

@@ -1,6 +1,7 @@
 import pytest
 
 from benchlens.names import family_in, size_in, type_in_name
+from benchlens.workspace.layout import Workspace
 
 
 @pytest.mark.parametrize(
@@ -43,6 +44,14 @@ def test_precisions_part_a_model_only_where_they_differ(write, load):
     write("a.csv", "model,precision,x\na,float16,1.5\na,4bit,2\nb,bf16,3\n")
     write("b.csv", "model,y\nb,4\n")
     assert {model for model, _ in load().scores} == {"a [float16]", "a [4bit]", "b"}
+
+
+def test_a_correction_merges_two_precisions(write, load):
+    folder = Workspace.locate().root / "corrections"
+    folder.mkdir(parents=True)
+    (folder / "models.csv").write_text("model,rename\na [float32],a [bfloat16]\n")
+    study = load(write("a.csv", "model,precision,x,y\na,bf16,1.5,\na,fp32,,2\n"))
+    assert set(study.scores) == {("a [bfloat16]", "x"), ("a [bfloat16]", "y")}
 
 
 def test_fractions_beside_percentages_wait_for_their_scale(write, load):

@@ -124,7 +124,7 @@ def test_sizes_dates_likes_ranks_and_averages_are_not_benchmarks(write, load):
 
 def test_columns_that_restate_others_do_not_count(write, load):
     rows = [(f"m{n}", 10 + 7 * n, 80 - n * n, 3 * n % 11) for n in range(8)]
-    text = "Model,Code,Code py,Code js,Reasoning,x,y,Error Rate,Consistency,x Raw\n" + "".join(
+    text = "Model,Code,Code py,Code js,Reasoning,x,y,Error Rate,Pass Rate,x Raw\n" + "".join(
         f"{m},{(a + b) / 2},{a},{b},{(a + c) / 2},{a},{c},{b - c},{100 - b + c},0.{a}\n"
         for m, a, b, c in rows
     )

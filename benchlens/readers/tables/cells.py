@@ -22,6 +22,7 @@ _NUMBER = re.compile(
     r"(?P<power>e[-+]?\d+)? ?(?P<percent>%)?"
     r"(?: ?(?:±|\+/?-|\\pm) ?(?P<error>[\d.,]*\d) ?(?P<late>%)?| ?[(\[][^()\[\]]*[)\]])?[*†‡^]*"
 )
+_PLAIN = re.compile(r"-?\d+(\.\d+)?")
 _GROUPED = {
     ".": re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?"),
     ",": re.compile(r"[1-9]\d{0,2}(\.\d{3})+(,\d*)?"),
@@ -79,16 +80,19 @@ def _readings(digits: str) -> dict[str, float]:
 
 def decimal_mark(cells: Iterable[str | None]) -> str | None:
     """The decimal mark that the cells show, if they show one and only one."""
-    marks = set()
-    for cell in set(cells):
-        found = _match(cell) if cell else None
-        if found and len(values := _readings(found["digits"])) == 1:
+    marks: set[str] = set()
+    for cell in set(filter(None, cells)):
+        if marks == {"."} and _PLAIN.fullmatch(cell):
+            continue
+        if (found := _match(cell)) and len(values := _readings(found["digits"])) == 1:
             marks |= set(values)
     return marks.pop() if len(marks) == 1 else None
 
 
 def parse(cell: str | None, mark: str | None) -> tuple[float | None, float | None]:
     """A cell's value and the error given after it. `mark` settles 1,234 and 1.234."""
+    if cell and mark == "." and _PLAIN.fullmatch(cell):
+        return float(cell), None
     if cell is None or is_missing(cell):
         return (math.nan if cell and clean(cell) == "nan" else None), None
     found = _match(cell)

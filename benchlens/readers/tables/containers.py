@@ -50,7 +50,7 @@ def _text(file: File) -> Iterator[Table]:
         if "\0" in text:
             raise UnicodeError
     except UnicodeError:
-        cause = "it is not UTF-8 text; save it as UTF-8, or give --encoding (cp1252, utf-16, ...)"
+        cause = "it is not UTF-8 text, or has NUL bytes; save it as UTF-8, or give --encoding"
         raise BrokenFileError(file.path, cause) if is_table else UnrecognisedError(cause) from None
     if RULE.search(text):
         yield from _markdown(file.path, text)

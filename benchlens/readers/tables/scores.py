@@ -44,7 +44,7 @@ def read_scores(layout: Layout) -> Iterator[Reading]:
         _fill_down(texts, roles)
     if scored == [roles.get("score")] and "benchmark" not in roles and not options.benchmark:
         models = layout.values(roles["model"])
-        if len(set(models)) < 0.6 * len(models) and not roles.keys() & {
+        if len(set(models)) < 0.75 * len(models) and not roles.keys() & {
             "revision",
             "precision",
             "metric",

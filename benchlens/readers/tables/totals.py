@@ -39,8 +39,10 @@ def derived_columns(
                 found[part] = (fields, f"it is a part of {name}")
         elif parts:
             found[column] = (rollup, f"it is the mean of {names[parts[0]]} to {names[parts[-1]]}")
-        elif place and any(
-            _same(grid[:, place], w - grid[:, place - 1], MIN_ROWS) for w in (1, 100)
+        elif (
+            place
+            and all("rate" in words(names[own]).split() for own in (column, order[place - 1]))
+            and any(_same(grid[:, place], w - grid[:, place - 1], MIN_ROWS) for w in (1, 100))
         ):
             found[column] = (rollup, f"it is the complement of {names[order[place - 1]]}")
     return found
@@ -48,13 +50,14 @@ def derived_columns(
 
 def _averaged(grid: Numbers, place: int, min_rows: int) -> range:
     """The neighbouring columns, to one side, of which the column at `place` is the mean."""
+    tolerance = _tolerance(grid[:, place])
     for side in (range(place + 1, grid.shape[1]), range(place - 1, -1, -1)):
         block = grid[:, side[:LONGEST_RUN]]
         means = block.cumsum(axis=1) / np.arange(1, block.shape[1] + 1)
-        n_off = (np.abs(means - grid[:, [place]]) > _tolerance(grid[:, place])).sum(axis=0)
-        for last in np.flatnonzero(n_off[1:] == 0) + 1:
-            differ = not _same(block[:, 0], block[:, last], 1)
-            if differ and _same(grid[:, place], means[:, last], min_rows):
+        gaps = np.abs(means - grid[:, [place]])
+        n_known, n_close = (~np.isnan(gaps)).sum(axis=0), (gaps < tolerance).sum(axis=0)
+        for last in np.flatnonzero((n_close == n_known) & (n_known >= min_rows)):
+            if last and not _same(block[:, 0], block[:, last], 1):
                 return range(min(side[0], side[last]), max(side[0], side[last]) + 1)
     return range(0)
 

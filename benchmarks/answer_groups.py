@@ -1,0 +1,20 @@
+"""The groups of models with unrelated answers in tables of responses.
+
+python benchmarks/answer_groups.py RESPONSES...
+"""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from benchlens.readers import read_responses
+from benchlens.settings.imports import ImportSettings
+from benchlens.stats.agreement import answer_groups
+
+for name in sys.argv[1:]:
+    for (benchmark,), rows in read_responses(Path(name)).group_by("benchmark"):
+        scores = rows.pivot("item_id", index="model", values="score").drop("model").to_numpy()
+        groups = answer_groups(scores, ImportSettings().unrelated)
+        sizes = np.bincount(groups[groups >= 0]).tolist()
+        print(f"{name} {benchmark}: groups of {sizes}, {np.sum(groups < 0)} cannot be told")
