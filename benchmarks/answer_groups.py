@@ -15,6 +15,6 @@ from benchlens.stats.agreement import answer_groups
 for name in sys.argv[1:]:
     for (benchmark,), rows in read_responses(Path(name)).group_by("benchmark"):
         scores = rows.pivot("item_id", index="model", values="score").drop("model").to_numpy()
-        groups = answer_groups(scores, ImportSettings().unrelated)
+        groups = answer_groups(scores, ImportSettings.model_fields["unrelated"].default)
         sizes = np.bincount(groups[groups >= 0]).tolist()
         print(f"{name} {benchmark}: groups of {sizes}, {np.sum(groups < 0)} cannot be told")

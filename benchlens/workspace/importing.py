@@ -91,7 +91,7 @@ def import_files(
             with Draft(folder, report.manifest["import_id"], study, now) as draft:
                 for number, source in enumerate(_new(read_files(files, batch), same_study, report)):
                     draft.add(source, number)
-        except pl.exceptions.PolarsError as error:
+        except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
             raise BenchlensError(f"Nothing was imported: {error}") from None
 
         report.manifest["sizes"] = {p.name: p.stat().st_size for p in sorted(folder.iterdir())}
