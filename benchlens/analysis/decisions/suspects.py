@@ -26,6 +26,8 @@ SHEETS = {
 KEY_SUPPORT, KEY_MODELS = 0.8, 3
 # Nearer zero than this, a slope's sign is noise and the difficulty that it implies is meaningless.
 FLAT_SLOPE = 0.2
+# On a hard benchmark misses alone would queue most questions, so only this top share counts.
+MISSED_SHARE = 0.1
 _WHOLE = 1_000_000  # weights are summed as integers, so the order of the rows cannot matter
 
 
@@ -79,13 +81,14 @@ def find_suspects(
     missed = pl.col("strong_miss_rate") >= settings.suspect_miss_rate
     agreed = (pl.col("support") >= KEY_SUPPORT) & (pl.col("n_rival") >= KEY_MODELS)
     agreed &= missed | flaw.is_not_null()
+    score = pl.col("suspect_score")
     is_key = pl.col("rival").eq_missing(pl.col("answer"))
     reasons = {
         "models that give the key's answer are marked wrong": agreed & is_key,
         "strong models agree on another answer": agreed,
         "weaker models do better than stronger ones": missed
         & (pl.col("irt_discrimination") < -FLAT_SLOPE),
-        "most strong models miss it": missed,
+        "most strong models miss it": missed & (score >= score.quantile(1 - MISSED_SHARE)),
     }
     return questions.with_columns(
         suspect_score=pl.when(flaw.is_not_null()).then(1.0).otherwise("suspect_score"),
