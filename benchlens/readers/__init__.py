@@ -128,13 +128,3 @@ def read_files(files: Iterable[Path], batch: Batch) -> Iterator[Source]:
             batch.skipped[path] = str(reason)
     for header in batch.options.columns:
         choose("column", header, sorted(batch.headers))
-
-
-def read_responses(path: Path, options: Options | None = None) -> pl.DataFrame:
-    """The responses in a file or folder: model, benchmark, item_id, score and prediction.
-
-    They are what importing it as a study of its own would give.
-    """
-    from benchlens.workspace.importing import responses_in
-
-    return responses_in(Path(path), options or Options())

@@ -62,7 +62,7 @@ def import_files(
         if dry_run:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "draft"
         else:
-            stack.enter_context(workspace.lock())
+            stack.enter_context(workspace.lock(lambda text: progress and progress(0, 1, text)))
             raw.discard_draft()
             stack.callback(raw.discard_draft)
             folder = raw.draft
@@ -91,10 +91,10 @@ def import_files(
             with Draft(folder, report.manifest["import_id"], study, now) as draft:
                 for number, source in enumerate(_new(read_files(files, batch), same_study, report)):
                     draft.add(source, number)
-        except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+        except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
             raise BenchlensError(f"Nothing was imported: {error}") from None
 
-        report.manifest["sizes"] = {p.name: p.stat().st_size for p in sorted(folder.iterdir())}
+        report.manifest["checksums"] = {p.name: store.checksum(p) for p in sorted(folder.iterdir())}
 
         if not report.manifest["files"] and not report.repeated:
             reasons = [f"\n  {shown(path)}: {why}" for path, why in report.skipped.items()]
@@ -225,11 +225,14 @@ def remove_imports(
     return gone
 
 
-def responses_in(path: Path, options: Options) -> pl.DataFrame:
-    """The responses that a study of `path` alone would have."""
+def read_responses(path: Path) -> pl.DataFrame:
+    """The responses in a file or folder: model, benchmark, item_id, score and prediction.
+
+    They are what importing it as a study of its own would give.
+    """
     with tempfile.TemporaryDirectory() as folder:
         workspace = Workspace(Path(folder))
-        import_files(workspace, [path], "scratch", options)
+        import_files(workspace, [path], "scratch")
         with _resolved(workspace, Store(workspace).imports()) as (resolution, connection):
             responses = connection.table("raw.responses").pl()
     tables = resolution.tables()

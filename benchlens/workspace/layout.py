@@ -1,14 +1,11 @@
 """Where things are: in a workspace, and in the installation."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
-
-if TYPE_CHECKING:
-    from filelock import BaseFileLock
+from typing import Self
 
 ENVIRONMENT_VARIABLE = "BENCHLENS_WORKSPACE"
 DEFAULT_WORKSPACE = "benchlens-workspace"  # profiles.yml has the same default
@@ -37,7 +34,7 @@ class Workspace:
     @property
     def user_data(self) -> list[Path]:
         """Everything in the workspace that a build reads. None of it can be made again."""
-        names = ("workspace.json", "raw", "corrections", "verdicts")
+        names = ("raw", "corrections", "verdicts")
         return [self.settings_file, *(self.root / name for name in names)]
 
     @property
@@ -58,12 +55,20 @@ class Workspace:
         """Results that lacked something outside the workspace, and last for one build only."""
         return self.derived / "provisional"
 
-    def lock(self) -> "BaseFileLock":
+    @contextmanager
+    def lock(self, on_wait: Callable[[str], object] = lambda message: None) -> Iterator[None]:
         """Held by dbt while it runs, and by whatever changes the data that dbt reads."""
-        from filelock import FileLock
+        from filelock import FileLock, Timeout
 
-        self.derived.mkdir(parents=True, exist_ok=True)
-        return FileLock(self.derived / "lock", thread_local=False)
+        # Not among the derived files: deleting it while it is held would let a second writer in.
+        lock = FileLock(self.root / ".lock", thread_local=False)
+        try:
+            held = lock.acquire(timeout=0)
+        except Timeout:
+            on_wait("Waiting for another build or import in this workspace.")
+            held = lock.acquire()
+        with held:
+            yield
 
 
 @contextmanager

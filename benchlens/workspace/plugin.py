@@ -2,15 +2,16 @@
 
 import shutil
 import sys
+from contextlib import ExitStack
+from pathlib import Path
 from typing import Any
 
 import duckdb
 from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt.flags import get_flags
-from filelock import Timeout
 
 from benchlens.errors import BenchlensError
-from benchlens.workspace import corrections, store
+from benchlens.workspace import corrections, stamp, store
 from benchlens.workspace.layout import Workspace, settle, sql_text
 
 # The oldest format, which the DuckDB 1.x clients inside BI tools can read.
@@ -22,26 +23,26 @@ class Plugin(BasePlugin):
 
     def initialize(self, plugin_config: dict[str, Any]) -> None:
         self.workspace = Workspace.locate()
-        self.lock = self.workspace.lock()
-        try:
-            self.lock.acquire(timeout=0)
-        except Timeout:
-            print("Waiting for another build or import in this workspace.", file=sys.stderr)
-            self.lock.acquire()
+        self.held = ExitStack()  # until the process ends
+        self.held.enter_context(self.workspace.lock(lambda text: print(text, file=sys.stderr)))
+        self.workspace.derived.mkdir(exist_ok=True)
+        self.data = stamp.state(*self.workspace.user_data)
+        self.settings = stamp.state(self.workspace.settings_file)
         flags = get_flags()
         if flags.WHICH == "build" and not (flags.SELECT or flags.EXCLUDE or flags.SELECTOR):
             shutil.rmtree(self.workspace.provisional, ignore_errors=True)
-            for file in self.workspace.derived.glob("build.duckdb*"):
-                if file.is_file():
-                    file.unlink()
+            _delete_database(self.workspace.derived / "build.duckdb")
 
     def configure_connection(self, conn: duckdb.DuckDBPyConnection) -> None:
         def publish_marts() -> str:
+            # Each model reads the settings anew, so some would have used the earlier ones.
+            if stamp.state(self.workspace.settings_file) != self.settings:
+                raise BenchlensError("settings.toml was changed meanwhile. Build again.")
             with conn.cursor() as cursor:
                 publish(cursor, self.workspace)
+            stamp.write(self.workspace, self.data)
             return str(self.workspace.warehouse)
 
-        conn.create_function("benchlens_publish", publish_marts, side_effects=True)
         try:
             imports = store.Store(self.workspace).imports()
             store.attach(conn, imports)
@@ -50,13 +51,29 @@ class Plugin(BasePlugin):
             # dbt would try again and bury the cause, so the first model to read imports reports it.
             store.attach(conn, [], failure=f"benchlens.errors.BenchlensError: {error}")
             corrections.attach(conn, None, [])
+        conn.create_function("benchlens_publish", publish_marts, side_effects=True)
 
 
 def publish(build: duckdb.DuckDBPyConnection, workspace: Workspace) -> None:
     """Copy the marts, with their comments, to a new file that then replaces the warehouse."""
     draft = workspace.derived / "publishing.duckdb"
-    for leftover in workspace.derived.glob(f"{draft.name}*"):
-        leftover.unlink()
+    _delete_database(draft)
+    try:
+        _copy_marts(build, draft)
+        # A program that wrote to the old file may have left a log, which would be replayed.
+        Path(f"{workspace.warehouse}.wal").unlink(missing_ok=True)
+        settle(draft, workspace.warehouse)
+    finally:
+        _delete_database(draft)
+
+
+def _delete_database(path: Path) -> None:
+    for file in path.parent.glob(f"{path.name}*"):
+        if file.is_file():
+            file.unlink()
+
+
+def _copy_marts(build: duckdb.DuckDBPyConnection, draft: Path) -> None:
     build.execute(f"attach {sql_text(draft)} as draft (storage_version '{STORAGE_VERSION}')")
     marts = build.execute(
         "select table_name, sql, comment from duckdb_tables() "
@@ -77,4 +94,3 @@ def publish(build: duckdb.DuckDBPyConnection, workspace: Workspace) -> None:
     build.execute(
         ";".join([*statements, "commit", "checkpoint draft", "use build", "detach draft"])
     )
-    settle(draft, workspace.warehouse)

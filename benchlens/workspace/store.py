@@ -10,12 +10,15 @@ Users cannot make these files again, so any change to them needs a new FORMAT an
 import json
 import os
 import shutil
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 import duckdb
+import msgspec
 
 from benchlens.errors import BenchlensError
 from benchlens.workspace.layout import Workspace, replacing, sql_text
@@ -47,6 +50,44 @@ TABLES = {
 }
 
 
+class _Marker(TypedDict):
+    format: int
+
+
+class _File(TypedDict):
+    path: str
+    format: str
+    bytes: str  # the file's checksum, or its size and time
+    content: str  # a digest of what was read from it
+    n_scores: int
+    n_responses: int
+    n_questions: int
+    notes: list[str]
+
+
+class _Manifest(TypedDict):
+    """What import.json holds."""
+
+    import_id: int
+    study: str
+    imported_at: str
+    paths: list[str]
+    options: dict[str, Any]
+    benchmarks: list[dict[str, str | bool]]  # rows as in corrections/benchmarks.csv
+    files: list[_File]
+    replaces: list[tuple[int, int]]
+    checksums: dict[str, int]  # of each Parquet file
+
+
+def checksum(path: Path) -> int:
+    """Parquet has none of its own, so a changed byte would be read as another number."""
+    crc = 0
+    with path.open("rb") as file:
+        for block in iter(partial(file.read, 2**20), b""):
+            crc = zlib.crc32(block, crc)
+    return crc
+
+
 @dataclass(frozen=True)
 class Import:
     folder: Path
@@ -57,17 +98,16 @@ class Import:
         return self.manifest["import_id"]
 
     def files(self, table: str) -> list[Path]:
-        """The files of one table, each checked to be as large as when it was written."""
-        sizes = {
-            self.folder / n: s for n, s in self.manifest["sizes"].items() if n.startswith(table)
-        }
-        for path, size in sizes.items():
-            if not path.is_file() or path.stat().st_size != size:
+        """The files of one table, each checked to be as it was written."""
+        written = self.manifest["checksums"]
+        paths = [self.folder / name for name in written if name.startswith(table)]
+        for path in paths or [self.folder / f"{table}.parquet"]:
+            if not path.is_file() or checksum(path) != written.get(path.name):
                 raise BenchlensError(
                     f"{path} is missing or damaged. Restore it, or run `benchlens remove "
                     f"{self.id}` and import those files again."
                 )
-        return list(sizes)
+        return paths
 
 
 @dataclass(frozen=True)
@@ -78,22 +118,30 @@ class Store:
     def root(self) -> Path:
         return self.workspace.root / "raw"
 
-    @property
+    @cached_property
     def draft(self) -> Path:
         """Where an import is written, or taken apart. Use it only under the workspace's lock."""
-        return self.root / ".draft"
+        return self.root / f".draft-{os.urandom(4).hex()}"
 
     def imports(self) -> list[Import]:
         """Every import, oldest first. Refuses a store that a later release wrote."""
         marker = self.root / "format.json"
-        found = _read(marker, "format")["format"] if marker.exists() else FORMAT
+        found = _read(marker, _Marker)["format"] if marker.exists() else FORMAT
         if found != FORMAT:
             raise BenchlensError(
                 f"The data in {self.root} has format {found}, which a newer benchlens wrote; this "
                 f"one reads format {FORMAT}. Upgrade benchlens. Nothing was changed."
             )
         folders = sorted((self.root / "imports").glob("[0-9]" * 6))
-        return [Import(folder, _read(folder / "import.json", "import_id")) for folder in folders]
+        imports = [Import(folder, _read(folder / "import.json", _Manifest)) for folder in folders]
+        for each in imports:
+            # The number is also in every row, where it would join one import's rows to another's.
+            if each.id != int(each.folder.name):
+                raise BenchlensError(
+                    f"{each.folder} holds import {each.id}. Give the folder its own name again, or "
+                    "move it out of the workspace and import those files again."
+                )
+        return imports
 
     def commit(self, manifest: dict[str, Any]) -> None:
         """Make the draft an import, once all of it is safely on disk."""
@@ -113,19 +161,21 @@ class Store:
         self.discard_draft()
 
     def discard_draft(self) -> None:
-        shutil.rmtree(self.draft, ignore_errors=True)
+        """Delete this draft, and any that a killed process left."""
+        for folder in self.root.glob(".draft-*"):
+            shutil.rmtree(folder, ignore_errors=True)
 
 
-def _read(path: Path, needed: str) -> dict[str, Any]:
+def _read(path: Path, shape: type) -> dict[str, Any]:
     try:
-        content = json.loads(path.read_bytes())
-        content[needed]
-    except (OSError, ValueError, LookupError, TypeError):
-        raise BenchlensError(
-            f"{path} is missing or damaged. Restore it, or move its folder out of the workspace "
-            "and import those files again."
-        ) from None
-    return content
+        return msgspec.json.decode(path.read_bytes(), type=shape)
+    except (OSError, ValueError) as error:
+        mend = (
+            f'write {{"format": {FORMAT}}} into it if this release made the workspace'
+            if shape is _Marker
+            else "move its folder out of the workspace and import those files again"
+        )
+        raise BenchlensError(f"{path} is damaged ({error}). Restore it, or {mend}.") from None
 
 
 def replaced_files(imports: Sequence[Import]) -> set[tuple[int, int]]:

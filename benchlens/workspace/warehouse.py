@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 DEFAULT_STUDY = "opencompass-2024"
+REBUILD = "`benchlens build --force` makes the warehouse again."
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class Warehouse:
         try:
             self.connection.execute(f"attach {sql_text(path)} as warehouse (read_only)")
         except duckdb.Error as error:
-            raise BenchlensError(f"{error}\n`benchlens build` makes it again.") from None
+            raise BenchlensError(f"{error}\n{REBUILD}") from None
         self.connection.execute("use warehouse; set enable_external_access = false")
 
     def __enter__(self) -> Self:

@@ -10,6 +10,7 @@ import duckdb
 import typer
 
 from benchlens.errors import BenchlensError, UsageError
+from benchlens.workspace.warehouse import REBUILD
 from benchlens_cli import commands
 from benchlens_cli.app import app
 from benchlens_cli.output import note
@@ -49,5 +50,7 @@ def run(arguments: list[str] | None = None) -> None:
         # The reader has had enough. Python would complain when it flushes again on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (BenchlensError, OSError, duckdb.Error) as error:
-        note(f"Error: {error}", wrap=False)
+        # DuckDB checks each block of the warehouse only when a query reads it.
+        hint = f"\n{REBUILD}" if str(error).startswith("IO Error: Corrupt database") else ""
+        note(f"Error: {error}{hint}", wrap=False)
         sys.exit(2 if isinstance(error, UsageError) else 1)

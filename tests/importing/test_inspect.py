@@ -7,7 +7,8 @@ import pytest
 import zstandard
 
 from benchlens.errors import BenchlensError
-from benchlens.readers import files, read_responses
+from benchlens.readers import files
+from benchlens.workspace.importing import read_responses
 
 
 def log(values, accuracy, epochs=1, status="success", model="lab/m"):

@@ -4,7 +4,7 @@ import math
 import pytest
 
 from benchlens.errors import BenchlensError, UsageError
-from benchlens.readers import read_responses
+from benchlens.workspace.importing import read_responses
 from benchlens.workspace.layout import Workspace
 
 STAMP = "2024-05-01T10-00-00.000001"

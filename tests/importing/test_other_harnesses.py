@@ -3,7 +3,7 @@
 import polars as pl
 import pytest
 
-from benchlens.readers import read_responses
+from benchlens.workspace.importing import read_responses
 
 RUN = "20240301_101500"
 SUMMARY = f"{RUN}/summary/summary_{RUN}"

@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 
 from benchlens.errors import BenchlensError
-from benchlens.readers import read_responses
+from benchlens.workspace.importing import read_responses
 
 HEADER = "model,benchmark,item_id,score\n"
 LONG = HEADER + "a,quiz,q1,1\na,quiz,q2,0\na,quiz,q3,1\nb,quiz,q1,0\nb,quiz,q2,0\nb,quiz,q3,1\n"

@@ -164,7 +164,7 @@ def estimate(
 
     from benchlens.analysis.decisions.plan_file import read_plan
     from benchlens.analysis.decisions.question_pick import estimate_models
-    from benchlens.readers import read_responses
+    from benchlens.workspace.importing import read_responses
 
     stored, answers = read_plan(plan), read_responses(responses)
     if benchmark is not None:
