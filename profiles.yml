@@ -9,5 +9,7 @@ benchlens:
       keep_open: true
       config_options:
         autoinstall_known_extensions: false
+        # Beyond this DuckDB works on disk, which leaves room for the Python models within 8 GB.
+        memory_limit: 3GB
       plugins:
         - module: benchlens.workspace.plugin

@@ -16,31 +16,32 @@ import polars as pl
 from sklearn.metrics import average_precision_score
 
 from benchlens.analysis.decisions.suspects import question_suspects
+from benchlens.analysis.imports.answer_sheets import answer_sheets
 from benchlens.settings.decisions import DecisionSettings
+from benchlens.settings.imports import ImportSettings
 from decision_data import matrix
 
 
 def main(folder: Path, labels: Path) -> None:
     responses = folder / "responses.parquet"
-    found = question_suspects.compute(
-        DecisionSettings(),
-        questions=pl.read_parquet(folder / "items.parquet"),
-        responses=duckdb.read_parquet(str(responses)),
-    )["suspects"]
+    questions, rows = pl.read_parquet(folder / "items.parquet"), duckdb.read_parquet(str(responses))
+    runs = rows.project("benchmark, model").distinct().pl()
+    sheets = answer_sheets.compute(ImportSettings(), runs, questions, rows)["sheets"]
+    found = question_suspects.compute(DecisionSettings(), questions, sheets, runs, rows)["suspects"]
     _, ids, scores = matrix(pl.read_parquet(responses), "item_id")
     best_third = np.argsort(-np.nanmean(scores, axis=1))[: len(scores) // 3]
     baseline = pl.DataFrame({"item_id": ids, "baseline": 1 - np.nanmean(scores[best_third], 0)})
-    rows = found.join(baseline, on="item_id").join(pl.read_parquet(labels), on="item_id")
-    odd = [zlib.crc32(item.encode()) % 2 == 1 for item in rows["item_id"]]
-    for name, part in (("all", rows), ("held-out half", rows.filter(odd))):
+    labelled = found.join(baseline, on="item_id").join(pl.read_parquet(labels), on="item_id")
+    odd = [zlib.crc32(item.encode()) % 2 == 1 for item in labelled["item_id"]]
+    for name, part in (("all", labelled), ("held-out half", labelled.filter(odd))):
         ours, theirs = (
             average_precision_score(part["is_error"], part[column].fill_null(0))
             for column in ("suspect_score", "baseline")
         )
         print(f"{name}: {ours:.3f} (error rate of the best third of models: {theirs:.3f})")
-    rekeyed = rows.drop_nulls("likely_key")["label"]
+    rekeyed = labelled.drop_nulls("likely_key")["label"]
     print(f"{len(rekeyed)} with a likely other key: {rekeyed.value_counts(sort=True).rows()}")
-    queue = rows.drop_nulls("suspect_reason").sort("suspect_score", descending=True)["is_error"]
+    queue = labelled.drop_nulls("suspect_reason").sort("suspect_score", descending=True)["is_error"]
     print(f"queue: {queue.sum()} of {len(queue)} flawed; first 20: {queue.head(20).sum()}")
 
 

@@ -153,7 +153,8 @@ def _on_abilities(warehouse: Warehouse, study: str) -> Iterator[Finding]:
             f"{'' if firm else 'tentatively '}{claim}.",
             " ".join(evidence),
             "Firm" if firm else "Tentative",
-            f"the same verdict in {'at least ' * (min(known) < max(known))}{min(known):.0%} of resamples"
+            f"the same verdict in {min(known):.0%} of resamples"
+            + " or more" * (min(known) < max(known))
             if len(known) == len(chosen)
             else "too few families to resample",
         )

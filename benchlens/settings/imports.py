@@ -9,14 +9,22 @@ class ImportSettings(Settings):
     section = "imports"
 
     whole_run: float = Field(
-        0.95, gt=0, le=1, description="A run with less than this share of the questions is partial."
+        default=0.95,
+        gt=0,
+        le=1,
+        description="A run with less than this share of the questions is partial.",
     )
     sample_gap: float = Field(
-        0.1, ge=0, description="Points by which samples may differ from their reported score."
+        default=0.1,
+        ge=0,
+        description="Points by which samples may differ from their reported score.",
     )
     unrelated: float = Field(
-        0.05, ge=0, lt=1, description="Answers that correlate less than this are unrelated."
+        default=0.05, ge=0, lt=1, description="Answers that correlate less than this are unrelated."
     )
     opposed: float = Field(
-        -0.5, gt=-1, lt=0, description="A benchmark runs against the rest below this correlation."
+        default=-0.5,
+        gt=-1,
+        lt=0,
+        description="A benchmark runs against the rest below this correlation.",
     )

@@ -15,7 +15,7 @@ from benchlens.analysis.decisions.comparison import (
 from benchlens.analysis.decisions.plan_file import PlanFile
 from benchlens.analysis.decisions.question_pick import harness_samples, make_plan
 from benchlens.analysis.decisions.score_table import ScoreTable
-from benchlens.analysis.decisions.sheets import Sheets
+from benchlens.analysis.sheets import Sheets
 from benchlens.errors import BenchlensError, UsageError, choose
 from benchlens.settings.abilities import AbilitySettings
 from benchlens.settings.decisions import DecisionSettings

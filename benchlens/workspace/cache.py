@@ -38,7 +38,9 @@ class Analysis:
         """One of the tables, for every study that has rows in the first input."""
         workspace = Workspace.locate()
         settings = load_settings(workspace, self.settings)
-        prints = {label: _fingerprints(rows) for label, rows in inputs.items()}
+        prints = {
+            label: _fingerprints(rows) for label, rows in inputs.items() if label not in self.lazy
+        }
         cached = workspace.cache / self.compute.__name__
         provisional = workspace.provisional / self.compute.__name__
 
@@ -80,7 +82,8 @@ def per_study(
     Each input arrives as one study's rows without `study`: a sorted frame or, if named in `lazy`,
     an unsorted DuckDB relation. `compute` returns frames with the columns that `tables` declares,
     and may omit a table that has no rows. All its tables are cached together, keyed on the rows,
-    the settings and the code.
+    the settings and the code. A lazy input is too large to read for a key, so another input must
+    change whenever it does, as int_response_runs does for int_responses.
     """
     return lambda compute: Analysis(compute, settings, tables, lazy)
 

@@ -7,6 +7,7 @@ import pytest
 from scipy import stats
 
 from benchlens.analysis.audit.pipeline import question_audit
+from benchlens.analysis.imports.answer_sheets import answer_sheets
 from benchlens.settings.audit import AuditSettings
 
 TOPICS = np.repeat(np.arange(1, 22), [300] + [15] * 20)
@@ -38,8 +39,10 @@ def audit(scores, topics=TOPICS, groups=None, has_text=True, shuffle=0, **settin
         "score": scores[model, item],
     }
     responses = duckdb.from_arrow(pl.DataFrame(rows).with_columns(benchmark=pl.lit("b")).to_arrow())
+    runs = pl.DataFrame({"model": names, "benchmark": "b"})
+    sheets = answer_sheets.compute(None, runs, questions, responses)["sheets"]
     models = pl.DataFrame({"model": names}).with_columns(family=pl.lit(None, pl.String))
-    return question_audit.compute(AuditSettings(draws=60, **settings), questions, responses, models)
+    return question_audit.compute(AuditSettings(draws=60, **settings), questions, sheets, models)
 
 
 def by_stage(tables, column):

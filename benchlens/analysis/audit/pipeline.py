@@ -3,13 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-import duckdb
 import numpy as np
 import polars as pl
 
 from benchlens.analysis.audit import stages
 from benchlens.analysis.audit.panel import LEADERBOARD, PANEL, split_models
-from benchlens.analysis.response_matrix import response_matrix
+from benchlens.analysis.sheets import Sheets
 from benchlens.settings.audit import AuditSettings
 from benchlens.stats.difficulty import difficulty_levels
 from benchlens.workspace.cache import Tables, columns, conform, per_study
@@ -34,19 +33,18 @@ TABLES = {
 BAND_OF_LEVEL = {level: band for band, levels in stages.BANDS.items() for level in levels}
 
 
-@per_study(AuditSettings, TABLES, lazy=["responses"])
+@per_study(AuditSettings, TABLES)
 def question_audit(
     settings: AuditSettings,
     questions: pl.DataFrame,
-    responses: duckdb.DuckDBPyRelation,
+    sheets: pl.DataFrame,
     models: pl.DataFrame,
 ) -> Tables:
     """`questions` has each one's category, and its topic and concept group where it has text."""
     parts = defaultdict(list)
-    for (benchmark,), items in sorted(questions.partition_by("benchmark", as_dict=True).items()):
-        names, scores = response_matrix(responses, benchmark, items["item_id"])
-        described = names.to_frame().join(models, "model", "left", maintain_order="left")
-        for name, table in _audit(settings, items, described, scores):
+    for benchmark, answers in Sheets.each(sheets, questions):
+        described = answers.models.to_frame().join(models, "model", "left", maintain_order="left")
+        for name, table in _audit(settings, answers.questions, described, answers.scores):
             parts[name].append(conform(table, TABLES[name], benchmark=benchmark))
     return {name: pl.concat(tables) for name, tables in parts.items()}
 

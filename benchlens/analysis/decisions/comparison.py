@@ -7,8 +7,8 @@ import polars as pl
 from scipy.special import bdtr
 
 from benchlens.analysis.decisions.score_table import ScoreTable
-from benchlens.analysis.decisions.sheets import Sheets
 from benchlens.analysis.decisions.standings import NO_ERROR, percent_ceilings
+from benchlens.analysis.sheets import Sheets
 from benchlens.settings.decisions import DecisionSettings
 from benchlens.stats.paired import holm, paired_tests, questions_to_settle, unpaired_test
 from benchlens.workspace.cache import columns, conform

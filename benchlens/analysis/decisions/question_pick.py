@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from benchlens.analysis.decisions.plan_file import PlanFile, stored_curves
-from benchlens.analysis.decisions.sheets import Sheets
+from benchlens.analysis.sheets import Sheets
 from benchlens.errors import BenchlensError, UsageError
 from benchlens.settings.decisions import DecisionSettings
 from benchlens.stats.question_plan import estimate_scores, plan_questions

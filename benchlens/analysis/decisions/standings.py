@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from benchlens.analysis.decisions.score_table import ScoreTable
-from benchlens.analysis.decisions.sheets import Sheets
+from benchlens.analysis.sheets import Sheets
 from benchlens.settings.decisions import DecisionSettings
 from benchlens.stats.standings import Standings, standings, standings_from_totals
 from benchlens.workspace.cache import Tables, columns, conform, per_study

@@ -1,12 +1,11 @@
-"""The tables made from single responses: answer sheets, and each question's suspect score."""
+"""Each question's suspect score, from the models' answers."""
 
 import duckdb
 import numpy as np
 import polars as pl
 
 from benchlens.analysis.decisions.key_checks import key_flaws, option_text
-from benchlens.analysis.decisions.sheets import Sheets
-from benchlens.analysis.response_matrix import response_matrix
+from benchlens.analysis.sheets import Sheets
 from benchlens.settings.decisions import DecisionSettings
 from benchlens.stats.irt import fit_irt
 from benchlens.stats.suspects import model_weights, suspicion
@@ -18,10 +17,6 @@ SUSPECTS = columns(
     whole="n_models",
     real="suspect_score strong_miss_rate likely_key_support irt_difficulty irt_discrimination",
 )
-SHEETS = {
-    **columns(text="benchmark model marks", whole="n_answered"),
-    "partial_scores": pl.List(pl.Float32),
-}
 # An answer is the likely key with this weighted share of the answers, from this many models.
 KEY_SUPPORT, KEY_MODELS = 0.8, 3
 # Nearer zero than this, a slope's sign is noise and the difficulty that it implies is meaningless.
@@ -31,19 +26,20 @@ MISSED_SHARE = 0.1
 _WHOLE = 1_000_000  # weights are summed as integers, so the order of the rows cannot matter
 
 
-@per_study(DecisionSettings, {"suspects": SUSPECTS, "sheets": SHEETS}, lazy=["responses"])
+@per_study(DecisionSettings, {"suspects": SUSPECTS}, lazy=["responses"])
 def question_suspects(
-    settings: DecisionSettings, questions: pl.DataFrame, responses: duckdb.DuckDBPyRelation
+    settings: DecisionSettings,
+    questions: pl.DataFrame,
+    sheets: pl.DataFrame,
+    runs: pl.DataFrame,
+    responses: duckdb.DuckDBPyRelation,
 ) -> Tables:
-    suspects, written = [], []
-    for (name,), asked in questions.partition_by("benchmark", as_dict=True).items():
-        asked = asked.sort("item_id")
-        models, scores = response_matrix(responses, name, asked["item_id"])
-        sheets = Sheets(models, asked, scores)
-        own = responses.filter(f"benchmark = {sql_text(name)}")
-        suspects.append(conform(find_suspects(sheets, own, settings), SUSPECTS))
-        written.append(conform(sheets.written(), SHEETS, benchmark=name))
-    return {"suspects": pl.concat(suspects), "sheets": pl.concat(written)}
+    """`responses` gives the models' own answers; `runs` only stands for it in the cache's key."""
+    suspects, has_any = [], len(responses.filter("prediction is not null").limit(1)) > 0
+    for name, answers in Sheets.each(sheets, questions):
+        own = responses.filter(f"benchmark = {sql_text(name)}" if has_any else "false")
+        suspects.append(conform(find_suspects(answers, own, settings), SUSPECTS))
+    return {"suspects": pl.concat(suspects)}
 
 
 def find_suspects(

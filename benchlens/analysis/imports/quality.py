@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-import duckdb
 import numpy as np
 import polars as pl
 
 from benchlens.analysis.imports.choice import SCALE_GAP
 from benchlens.analysis.imports.entries import listing
+from benchlens.analysis.sheets import Sheets
 from benchlens.names import benchmark_key
 from benchlens.settings.imports import ImportSettings
 from benchlens.stats.agreement import answer_groups
@@ -30,21 +30,24 @@ MAX_CELLS = 5_000_000  # beyond this, answers are compared on a sample of the qu
 Row = tuple[str, str | None, str | None, str, int | None]
 
 
-@per_study(ImportSettings, {"findings": FINDINGS}, lazy=["questions", "responses"])
+@per_study(ImportSettings, {"findings": FINDINGS})
 def quality(
     settings: ImportSettings,
     benchmarks: pl.DataFrame,
     scores: pl.DataFrame,
-    questions: duckdb.DuckDBPyRelation,
-    responses: duckdb.DuckDBPyRelation,
+    questions: pl.DataFrame,
+    sheets: pl.DataFrame,
 ) -> Tables:
-    chances = dict(questions.aggregate("benchmark, avg(1 / len(choices))", "benchmark").fetchall())
+    chances = dict(
+        questions.group_by("benchmark").agg((1 / pl.col("n_choices")).mean()).iter_rows()
+    )
     by_benchmark = scores.partition_by("benchmark", as_dict=True)
     rows = [*_same_scores(scores), *_opposed(benchmarks, scores, settings.opposed)]
     for about in benchmarks.to_dicts():
         if (own := by_benchmark.get((about["benchmark"],))) is not None:
             rows += _odd_scores(about, own, chances.get(about["benchmark"]))
-    rows += _odd_answers(responses, settings.unrelated)
+    for name, answers in Sheets.each(sheets, questions):
+        rows += _odd_answers(name, answers, settings.unrelated)
     return {"findings": pl.DataFrame(rows, FINDINGS, orient="row")}
 
 
@@ -111,42 +114,30 @@ def _opposed(benchmarks: pl.DataFrame, scores: pl.DataFrame, limit: float) -> It
                 yield "opposed", name, None, detail, None
 
 
-def _odd_answers(responses: duckdb.DuckDBPyRelation, unrelated: float) -> Iterator[Row]:
-    sheets = responses.aggregate(
-        "benchmark, model, count(*) as n, sum(score) as n_right, "
-        "bit_xor(hash(hash(item_id, score))) as answers",
-        "benchmark, model",
-    ).pl()
-    is_varied = pl.min_horizontal("n_right", pl.col("n") - pl.col("n_right")) >= MIN_SAME_ANSWERS
-    twins = sheets.filter(is_varied).group_by("benchmark", "n", "answers").agg("model")
-    for name, count, _, models in twins.filter(pl.col("model").list.len() > 1).iter_rows():
-        yield from _identical(name, models, f"results on all {count} questions")
+def _odd_answers(name: str, sheets: Sheets, unrelated: float) -> Iterator[Row]:
+    models, scores = sheets.models, sheets.scores
+    twins: dict[bytes, list[str]] = {}
+    for model, row in zip(models, scores, strict=True):
+        if min(np.nansum(row), np.nansum(1 - row)) >= MIN_SAME_ANSWERS:
+            twins.setdefault(row.tobytes(), []).append(model)
+    for answers, same in twins.items():
+        if len(same) > 1:
+            count = np.isfinite(np.frombuffer(answers, scores.dtype)).sum()
+            yield from _identical(name, same, f"results on all {count} questions")
+    if len(models) < 3:
+        return
 
-    sizes = sheets.group_by("benchmark").agg(pl.col("n").sum(), n_models=pl.len())
-    for name, n_cells, _ in sizes.filter(pl.col("n_models") > 2).iter_rows():
-        own = (
-            responses.filter(
-                duckdb.ColumnExpression("benchmark") == duckdb.ConstantExpression(name)
+    groups = answer_groups(scores[:, :: 1 + scores.size // MAX_CELLS], unrelated)
+    counts = np.bincount(groups[groups >= 0])
+    # The largest group may be the wrong one, so it is named too unless the rest are loners.
+    for model, group in zip(models, groups, strict=True):
+        if group > 0 or (group == 0 and counts[1:].max(initial=0) > 1):
+            size, rest = int(counts[group]), counts.sum() - counts[group]
+            detail = (
+                f"its group of {size} finds other questions hard than the other {rest} models; "
+                "one side may have its question ids in another order"
+                if size > 1
+                else f"its answers are unrelated to those of the other {rest} models; "
+                "it guesses, or has its question ids in another order"
             )
-            .filter(f"hash(item_id) % {1 + n_cells // MAX_CELLS} = 0")
-            .project("model, hash(item_id) as item, score")
-            .pl()
-        )
-        models = own["model"].unique().sort()
-        places = own.select(pl.col("model", "item").rank("dense") - 1).to_numpy().T
-        grid = np.full(places.max(axis=1) + 1, np.nan, np.float32)
-        grid[*places] = own["score"].to_numpy()
-        groups = answer_groups(grid, unrelated)
-        counts = np.bincount(groups[groups >= 0])
-        # The largest group may be the wrong one, so it is named too unless the rest are loners.
-        for model, group in zip(models, groups, strict=True):
-            if group > 0 or (group == 0 and counts[1:].max(initial=0) > 1):
-                size, rest = int(counts[group]), counts.sum() - counts[group]
-                detail = (
-                    f"its group of {size} finds other questions hard than the other {rest} models; "
-                    "one side may have its question ids in another order"
-                    if size > 1
-                    else f"its answers are unrelated to those of the other {rest} models; "
-                    "it guesses, or has its question ids in another order"
-                )
-                yield "unrelated_answers", name, model, detail, size
+            yield "unrelated_answers", name, model, detail, size

@@ -9,6 +9,6 @@ def model(dbt: Any, session: Any) -> pl.DataFrame:
     return question_audit.table(
         "panel",
         questions=dbt.ref("int_labelled_questions"),
-        responses=dbt.ref("int_responses"),
+        sheets=dbt.ref("int_answer_sheets"),
         models=dbt.ref("int_models"),
     )

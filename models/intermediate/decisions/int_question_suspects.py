@@ -7,5 +7,9 @@ from benchlens.analysis.decisions.suspects import question_suspects
 
 def model(dbt: Any, session: Any) -> pl.DataFrame:
     return question_suspects.table(
-        "suspects", questions=dbt.ref("int_questions"), responses=dbt.ref("int_responses")
+        "suspects",
+        questions=dbt.ref("int_questions"),
+        sheets=dbt.ref("int_answer_sheets"),
+        runs=dbt.ref("int_response_runs"),
+        responses=dbt.ref("int_responses"),
     )

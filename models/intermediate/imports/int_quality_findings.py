@@ -10,6 +10,8 @@ def model(dbt: Any, session: Any) -> pl.DataFrame:
         "findings",
         benchmarks=dbt.ref("int_benchmarks"),
         scores=dbt.ref("int_scores"),
-        questions=dbt.ref("int_questions"),
-        responses=dbt.ref("int_responses"),
+        questions=dbt.ref("int_questions").project(
+            "study, benchmark, item_id, nullif(len(choices), 0) as n_choices"
+        ),
+        sheets=dbt.ref("int_answer_sheets"),
     )

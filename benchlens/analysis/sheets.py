@@ -1,5 +1,6 @@
 """Answer sheets: a model's results on one benchmark as a line of text, a character a question."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
@@ -19,13 +20,20 @@ class Sheets:
 
     @classmethod
     def read(cls, sheets: pl.DataFrame, questions: pl.DataFrame) -> Self:
-        """From one benchmark's rows of fct_answer_sheets."""
+        """From one benchmark's rows of fct_answer_sheets, and all its questions."""
         sheets = sheets.sort("model")
-        marks = np.frombuffer("".join(sheets["marks"]).encode(), dtype=np.uint8)
-        scores = np.where(marks == _UNANSWERED, np.float32("nan"), marks == _RIGHT)
+        marks = np.frombuffer(b"".join(sheets["marks"].cast(pl.Binary)), dtype=np.uint8)
+        scores = (marks == _RIGHT).astype(np.float32)
+        scores[marks == _UNANSWERED] = np.nan
         scores[marks == _PARTLY] = sheets["partial_scores"].explode().drop_nulls().to_numpy()
         shape = len(sheets), len(questions)
         return cls(sheets["model"], questions.sort("item_id"), scores.reshape(shape))
+
+    @classmethod
+    def each(cls, sheets: pl.DataFrame, questions: pl.DataFrame) -> Iterator[tuple[str, Self]]:
+        """Each benchmark that has questions, by name, whether or not any model answered them."""
+        for (name,), asked in sorted(questions.partition_by("benchmark", as_dict=True).items()):
+            yield name, cls.read(sheets.filter(benchmark=name), asked)
 
     def written(self) -> pl.DataFrame:
         marks = np.full(self.scores.shape, _PARTLY, dtype=np.uint8)
