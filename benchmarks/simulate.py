@@ -52,7 +52,12 @@ def write_responses(n_models: int, folder: Path) -> None:
     def answers(model: int) -> pl.DataFrame:
         chance = 0.2 + 0.8 * expit(slope * (skill[model, benchmark] - difficulty))
         right = (rng.random(len(chance)) < chance).astype(np.float64)
-        return questions.with_columns(model=pl.lit(described["model"][model]), score=right)
+        chosen = (number + (1 - right) * rng.integers(1, 4, len(right))) % 4
+        return questions.with_columns(
+            model=pl.lit(described["model"][model]),
+            score=right,
+            prediction=pl.Series(list("ABCD")).gather(chosen.astype(int)),
+        )
 
     blocks = (
         pl.concat(map(answers, range(start, min(start + 20, n_models)))).to_arrow()

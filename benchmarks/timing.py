@@ -1,7 +1,13 @@
 """Time several ways of doing the same work, side by side."""
 
+import os
+import subprocess
+import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+BENCHLENS = Path(sys.executable).with_name("benchlens")
 
 
 def race(runners: Mapping[str, Callable[[], object]], rounds: int = 3) -> dict[str, float]:
@@ -13,3 +19,15 @@ def race(runners: Mapping[str, Callable[[], object]], rounds: int = 3) -> dict[s
             run()
             best[name] = min(best[name], time.perf_counter() - started)
     return best
+
+
+def run(command: Sequence[object]) -> tuple[float, float]:
+    """Run a command quietly. Returns its seconds, and the peak GB of its largest process."""
+    arguments, started = list(map(str, command)), time.perf_counter()
+    with subprocess.Popen(
+        arguments, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), arguments)
+    return time.perf_counter() - started, usage.ru_maxrss / 2**20
