@@ -11,6 +11,7 @@ from typing import Any
 
 import duckdb
 import polars as pl
+from threadpoolctl import threadpool_limits
 
 from benchlens.settings import Settings
 from benchlens.workspace.layout import PACKAGE, Workspace, replacing
@@ -51,7 +52,10 @@ class Analysis:
             keys.add(key)
             part = _stored(f"{key}/{name}.parquet", cached, provisional)
             if part is None:
-                tables = self.compute(settings, **self._rows_of(study, inputs))
+                # On one thread, matrix products round alike on every run. They are mostly small,
+                # and on a busy machine threads that wait for each other take five times as long.
+                with threadpool_limits(1, user_api="blas"):
+                    tables = self.compute(settings, **self._rows_of(study, inputs))
                 folder = (provisional if isinstance(tables, Provisional) else cached) / key
                 part = self._store(tables, folder)[name]
             parts.append(part.insert_column(0, pl.Series("study", [study] * len(part), pl.String)))

@@ -71,3 +71,17 @@ def test_a_wrong_setting_is_named(tmp_path, text, message):
     (tmp_path / "settings.toml").write_text(text)
     with pytest.raises(BenchlensError, match=message):
         load_settings(Workspace(tmp_path), AbilitySettings)
+
+
+def test_a_lazy_input_is_not_read_for_the_key():
+    @per_study(AbilitySettings, {"sizes": columns(whole="n")}, lazy=["responses"])
+    def size(settings, runs, responses):
+        return {"sizes": pl.DataFrame({"n": [len(responses)]})}
+
+    def run(version, responses):
+        runs = duckdb.sql(f"select 'a' as study, {version} as version")
+        return size.table("sizes", runs=runs, responses=duckdb.sql(responses))["n"].item()
+
+    assert run(1, "select 'a' as study, range from range(3)") == 3
+    assert run(1, "select 'a' as study, error('read') as score") == 3
+    assert run(2, "select 'a' as study, range from range(4)") == 4
