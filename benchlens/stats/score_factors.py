@@ -11,6 +11,8 @@ import numpy as np
 
 _FACTORS = 8
 _TAIL = 4.0  # degrees of freedom of the noise
+# Scores that are all equal fit exactly, and their precision would grow until it overflowed.
+_LEAST_NOISE = 1e-6
 # Large tables pin the factors down, so they need fewer sweeps.
 _SWEEPS = (50, 200)
 _CELL_SWEEPS = 4_000_000
@@ -63,6 +65,7 @@ def fit_factors(standard: np.ndarray, rng: np.random.Generator) -> FactorFit:
         error *= of_cell / 2
         of_benchmark = rng.gamma(2 + seen.sum(0) / 2, 1 / (noise_rate + (error * of_model).sum(0)))
         noise_rate = rng.gamma(2 * n_benchmarks + 1, 1 / (of_benchmark.sum() + 1))
+        noise_rate = max(noise_rate, _LEAST_NOISE)
         of_model = rng.gamma(4 + seen.sum(1) / 2, 1 / (4 + error @ of_benchmark))[:, None]
 
         if sweep >= warm_up:

@@ -77,7 +77,8 @@ class ScoreScale:
             typical = np.median(spread[bounded])
             pooled = np.sqrt((count * spread**2 + _BORROWED * typical**2) / (count + _BORROWED))
             spread = np.where(bounded, pooled, spread)
-        spread = np.maximum(spread, 1e-3) * np.where(units.higher_is_better, 1, -1)
+        least = np.maximum(1e-3, 1e-9 * np.nanmax(np.abs(values), axis=0))  # above rounding noise
+        spread = np.maximum(spread, least) * np.where(units.higher_is_better, 1, -1)
         per_sd = _POINTS_PER_SD / np.maximum(np.nanstd(scores, axis=0), 1e-3)
         points = np.where(bounded, 100 / units.ceiling, per_sd)
         return cls(units, np.nanmean(values, axis=0), spread, points)
