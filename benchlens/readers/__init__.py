@@ -51,6 +51,8 @@ DAMAGED = (
     BadZipFile,
     zlib.error,
     struct.error,
+    EOFError,
+    RuntimeError,  # zipfile, on a password, or a version or method that it does not know
 )
 
 
@@ -89,9 +91,8 @@ def read_file(path: Path, batch: Batch) -> Source:
         source.format = reader.FORMAT
         reader.read(file, source)
         # Only what has the types of the store may enter it.
-        source.readings = msgspec.convert(
-            msgspec.to_builtins(source.readings), list[Reading], strict=False
-        )
+        packed = msgspec.msgpack.encode(source.readings)
+        source.readings = msgspec.msgpack.decode(packed, type=list[Reading], strict=False)
     except DAMAGED as error:
         raise BrokenFileError(path, f"is damaged ({str(error).partition(chr(10))[0]})") from None
     except MALFORMED as error:

@@ -157,7 +157,10 @@ def parse_json(content: bytes, path: Path, line: int | None = None) -> Any:
             return msgspec.json.decode(content)
         except msgspec.DecodeError:
             # Harnesses write NaN and Infinity, which only Python's own, slower parser takes.
-            return json.loads(content)
+            found = json.loads(content)
+            if re.search(rb"\\u[dD]|\xed", content):  # A reply cut short can end in half an emoji.
+                return json.loads(json.dumps(found, ensure_ascii=False).encode(errors="replace"))
+            return found
     except json.JSONDecodeError as error:
         place = f"line {line or error.lineno}, column {error.colno}"
         raise BrokenFileError(path, f"not valid JSON ({error.msg})", place) from None

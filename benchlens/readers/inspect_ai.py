@@ -189,6 +189,7 @@ def _members(file: File, prefix: str) -> Iterator[Any]:
                 zipfile.BadZipFile,
                 zlib.error,
                 EOFError,
+                OSError,
                 RuntimeError,
             ) as error:
                 raise BrokenFileError(file.path, f"is damaged ({error})", name) from None

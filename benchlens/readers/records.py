@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from string import ascii_uppercase
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 import polars as pl
@@ -17,6 +17,7 @@ RESPONSE_COLUMNS = {
     "score": pl.Float64,
     "prediction": pl.String,
 }
+Count = Annotated[int, msgspec.Meta(gt=-(2**31), lt=2**31)]
 
 
 class Reading(msgspec.Struct, kw_only=True, gc=False):
@@ -40,11 +41,11 @@ class Reading(msgspec.Struct, kw_only=True, gc=False):
     higher_is_better: bool | None = None
     stderr: float | None = None
     # Other shots or another setting make another test. Another version is only pointed out.
-    shots: int | None = None
+    shots: Count | None = None
     setting: str | None = None
     version: str | None = None
-    n_questions: int | None = None
-    n_errors: int | None = None
+    n_questions: Count | None = None
+    n_errors: Count | None = None
     is_limited: bool | None = None  # whether the run was told to leave questions out
     run_at: float | None = None  # seconds since 1970
     # Set when the score is the mean of this reading's responses: which questions were put.

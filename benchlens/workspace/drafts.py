@@ -1,5 +1,6 @@
 """Write what the readers yield as the three Parquet tables of one import."""
 
+import io
 import json
 from pathlib import Path
 from types import TracebackType
@@ -8,7 +9,7 @@ from typing import Any, Self
 import msgspec
 import polars as pl
 
-from benchlens.readers.files import shown
+from benchlens.readers.files import BrokenFileError, shown
 from benchlens.readers.records import Question, Source, questions_frame
 from benchlens.workspace.store import TABLES
 
@@ -56,7 +57,12 @@ class Draft:
                 import_id=pl.lit(self.shared["import_id"], pl.Int32),
             ).select(list(TABLES["responses"]))
             if isinstance(numbered, pl.LazyFrame):
-                numbered.sink_parquet(self._next_file("responses"))
+                try:
+                    numbered.sink_parquet(self._next_file("responses"))
+                except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+                    raise BrokenFileError(
+                        source.path, f"cannot be copied into the store ({error})"
+                    ) from None
             else:
                 self._hold("responses", [numbered], len(numbered))
 
@@ -89,7 +95,9 @@ class Draft:
             frame = _questions(parts, schema)
         else:
             frame = pl.concat([pl.DataFrame(schema=schema), *parts], rechunk=True)
-        frame.write_parquet(self._next_file(table), compression_level=1)
+        # Writing the file itself, Polars can report a full disk as a "transport error".
+        frame.write_parquet(content := io.BytesIO(), compression_level=1)
+        self._next_file(table).write_bytes(content.getbuffer())
         self.waiting[table], self.n_waiting[table] = [], 0
 
     def _next_file(self, table: str) -> Path:

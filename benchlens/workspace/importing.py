@@ -1,10 +1,11 @@
 """Import files into a study, all or nothing, and remove an import again."""
 
 import gc
+import os
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stderr
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from itertools import accumulate
@@ -69,11 +70,11 @@ def import_files(
         earlier = raw.imports()
         study = _study_name(study, earlier)
         same_study = [each for each in earlier if each.manifest["study"] == study]
-        now = time.time()
+        number, now = earlier[-1].id + 1 if earlier else 1, time.time()
         told = [row for each in same_study for row in each.manifest["benchmarks"]]
         report = Report(
             {
-                "import_id": earlier[-1].id + 1 if earlier else 1,
+                "import_id": number,
                 "study": study,
                 "imported_at": datetime.fromtimestamp(now, UTC).isoformat(timespec="seconds"),
                 "paths": [shown(path.absolute()) for path in paths],
@@ -88,11 +89,11 @@ def import_files(
         named = {path.resolve() for path in paths}
         batch = Batch(options, named, _reporter(files, progress), skipped=report.skipped)
         try:
-            with Draft(folder, report.manifest["import_id"], study, now) as draft:
-                for number, source in enumerate(_new(read_files(files, batch), same_study, report)):
-                    draft.add(source, number)
-        except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-            raise BenchlensError(f"Nothing was imported: {error}") from None
+            with _native_output_hidden(), Draft(folder, number, study, now) as draft:
+                for place, source in enumerate(_new(read_files(files, batch), same_study, report)):
+                    draft.add(source, place)
+        except (OSError, pl.exceptions.PolarsError) as error:
+            raise BenchlensError(f"Nothing was imported into {workspace.root}: {error}") from None
 
         report.manifest["checksums"] = {p.name: store.checksum(p) for p in sorted(folder.iterdir())}
 
@@ -106,6 +107,18 @@ def import_files(
             if not dry_run:
                 raw.commit(report.manifest)
     return report
+
+
+@contextmanager
+def _native_output_hidden() -> Iterator[None]:
+    """Polars panics on some damaged files, and prints Rust's account before it raises."""
+    with os.fdopen(os.dup(2), "w") as real, Path(os.devnull).open("w") as null:
+        os.dup2(null.fileno(), 2)
+        try:
+            with redirect_stderr(real):
+                yield
+        finally:
+            os.dup2(real.fileno(), 2)
 
 
 def _study_name(study: str, imports: Sequence[Import]) -> str:

@@ -5,6 +5,7 @@ import glob
 import io
 import itertools
 import re
+import zipfile
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -19,6 +20,8 @@ from benchlens.readers.tables.grids import Row, Table, from_rows, text_of
 
 SEPARATORS = ("\t", ";", "|", ",")
 STREAM_ABOVE = 32 * 2**20  # Larger CSV files are not held in memory.
+MAX_EMPTY_CELLS = 20_000_000
+FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"[^>]*(?<!/)>(?!</)')
 RULE = re.compile(r"^[ \t]*\|?[ \t]*:?-+:?[ \t]*(\|[ \t]*:?-+:?[ \t]*)+\|?[ \t]*$", re.MULTILINE)
 
 
@@ -124,6 +127,7 @@ def _sheets(file: File) -> Iterator[Table]:
 
     file.check_unpacked_size()
     try:
+        _check_extent(file)
         book = fastexcel.read_excel(read_whole(file.path))
         for name in book.sheet_names:
             sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
@@ -132,9 +136,26 @@ def _sheets(file: File) -> Iterator[Table]:
                 title = name if len(book.sheet_names) > 1 else None
                 with suppress(UnrecognisedError):  # a sheet of remarks
                     yield from_rows(file.path, list(enumerate(rows, 1)), title)
-    except fastexcel.FastExcelError as error:
+    except (fastexcel.FastExcelError, OSError) as error:
         cause = str(error).partition("\n")[0]
         raise BrokenFileError(file.path, f"cannot be read as a workbook ({cause})") from None
+
+
+def _check_extent(file: File) -> None:
+    """A sheet is loaded as one rectangle, which a single far cell can stretch to 500 GB."""
+    for name in file.members:
+        if name.startswith("xl/worksheets/") and name.endswith(".xml"):
+            with zipfile.ZipFile(file.path) as archive:
+                found = FILLED_CELL.findall(archive.read(name))
+            column = max((c.decode() for c, _ in found), key=lambda c: (len(c), c), default="")
+            width = sum((ord(c) - 64) * 26**n for n, c in enumerate(reversed(column)))
+            height = max((int(row) for _, row in found), default=0)
+            if width * height - len(found) > MAX_EMPTY_CELLS:
+                raise BrokenFileError(
+                    file.path,
+                    f"a sheet reaches to column {column} and row {height}, with over "
+                    f"{MAX_EMPTY_CELLS:,} empty cells between; delete the stray cells",
+                )
 
 
 def _json(file: File) -> Table:

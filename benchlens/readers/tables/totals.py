@@ -27,7 +27,7 @@ def derived_columns(
         return {}
     order = [column for column in numbers if column not in found]
     grid = np.column_stack([numbers[column] for column in order])[:200]
-    grid[~np.isfinite(grid)] = np.nan
+    grid[np.abs(grid) > 1e100] = np.nan  # Their squares would overflow.
     for place, column in enumerate(order):
         name = names[column]
         run = _averaged(grid, place, 2 if columns.mentions_average(name) else MIN_ROWS)
