@@ -28,6 +28,9 @@ class Plugin(BasePlugin):
         self.workspace.derived.mkdir(exist_ok=True)
         self.data = stamp.state(*self.workspace.user_data)
         self.settings = stamp.state(self.workspace.settings_file)
+
+    def update_connection_config(self, creds: Any, config: dict[str, Any]) -> None:
+        # Before each try to connect, or a stub left by a full disk would be blamed on the second.
         flags = get_flags()
         if flags.WHICH == "build" and not (flags.SELECT or flags.EXCLUDE or flags.SELECTOR):
             shutil.rmtree(self.workspace.provisional, ignore_errors=True)

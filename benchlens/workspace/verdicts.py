@@ -66,6 +66,7 @@ class VerdictLog:
         self.path = workspace.root / "verdicts" / name
         self.path.parent.mkdir(parents=True, exist_ok=True)
         self.lock = threading.Lock()
+        self.is_torn = False  # whether a failed write may have left part of a line
         self.counts: Counter[bool | None] = Counter()
 
     def add(self, pair: tuple[Question, Question], is_same: bool | None, reply: str) -> None:
@@ -77,7 +78,9 @@ class VerdictLog:
             "reply": reply,
         }
         with self.lock, self.path.open("a", encoding="utf-8") as file:
-            file.write(json.dumps(record) + "\n")
+            start, self.is_torn = "\n" * self.is_torn, True
+            file.write(f"{start}{json.dumps(record)}\n")
             file.flush()
             os.fsync(file.fileno())
+            self.is_torn = False
             self.counts[is_same] += 1

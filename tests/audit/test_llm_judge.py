@@ -1,11 +1,9 @@
 """`benchlens judge` against a mock server on loopback."""
 
 import io
-import json
 import shutil
 import threading
 import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
@@ -15,34 +13,10 @@ from benchlens.text.llm_judge import read_reply
 from benchlens.workspace.layout import Workspace
 from benchlens.workspace.verdicts import read_verdicts, standing_verdicts
 from benchlens.workspace.warehouse import Warehouse
+from judge_server import completion, failure, serving
 
 KEY = "sk-not-a-real-key"
 N_CANDIDATES = 24  # the simulated study's rewordings and near misses
-
-
-def completion(text):
-    return 200, {}, {"choices": [{"message": {"role": "assistant", "content": text}}]}
-
-
-def failure(status, message="failed", **headers):
-    return status, headers, {"error": {"message": message}}
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["content-length"])))
-        self.server.requests.append((self.path, self.headers.get("authorization"), body))
-        script = self.server.script
-        status, headers, reply = script.pop(0) if script else self.server.default()
-        content = json.dumps(reply).encode()
-        self.send_response(status)
-        for name, value in {**headers, "content_length": len(content)}.items():
-            self.send_header(name.replace("_", "-"), str(value))
-        self.end_headers()
-        self.wfile.write(content)
-
-    def log_message(self, *_):
-        pass
 
 
 @pytest.fixture
@@ -50,12 +24,8 @@ def server(monkeypatch):
     monkeypatch.setattr(chat, "FIRST_DELAY", 0.001)
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
     monkeypatch.delenv("BENCHLENS_API_KEY", raising=False)
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as mock:
-        mock.requests, mock.script, mock.default = [], [], lambda: completion("Yes.")
-        mock.url = f"http://127.0.0.1:{mock.server_port}/v1"
-        threading.Thread(target=mock.serve_forever, args=(0.01,), daemon=True).start()
+    with serving() as mock:
         yield mock
-        mock.shutdown()
 
 
 @pytest.fixture

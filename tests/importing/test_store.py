@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 
 import pytest
 
@@ -68,35 +66,14 @@ def test_one_broken_file_stops_the_whole_import(write, cli, tmp_path):
     assert cli("import", tmp_path / "input", "--exclude", "z.*", "--no-build").code == 0
 
 
-def test_an_import_that_is_killed_leaves_nothing_and_the_next_one_works(write, load):
-    path = write("t.csv", TABLE)
-    script = (
-        "import os, pathlib, sys; from benchlens_cli.main import run;"
-        "pathlib.Path.rename = lambda *_: os._exit(9); run(sys.argv[1:])"
-    )
-    killed = subprocess.run([sys.executable, "-c", script, "import", path, "-s", "s"], check=False)
-    assert killed.returncode == 9
-    assert Store(Workspace.locate()).imports() == []
-    assert len(load(path, study="s").scores) == 4
-
-
 def test_a_newer_store_is_refused_and_left_alone(write, load, cli):
     load(write("t.csv", TABLE))
     (Store(Workspace.locate()).root / "format.json").write_text(json.dumps({"format": 2}))
     before = stored()
-    for arguments in (["import", write("u.csv", TABLE)], ["imports"], ["remove", 1], ["build"]):
+    for arguments in (["import", write("u.csv", TABLE)], ["imports"], ["remove", 1]):
         refused = cli(*arguments)
         assert (refused.code, "newer benchlens" in refused.err) == (1, True)
     assert stored() == before
-
-
-def test_a_cut_file_of_the_store_is_named_and_its_import_can_be_removed(write, load, cli):
-    load(write("t.csv", TABLE), study="s")
-    (path,) = (path for path in stored() if path.name == "scores.parquet")
-    path.write_bytes(path.read_bytes()[:100])
-    with pytest.raises(BenchlensError, match=r"scores\.parquet is missing or damaged.*remove 1"):
-        load(write("u.csv", "model,z\na,5\n"), study="s")
-    assert cli("remove", 1, "--no-build").code == 0
 
 
 def test_a_built_in_study_cannot_be_added_to(write, cli):

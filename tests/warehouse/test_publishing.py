@@ -1,6 +1,5 @@
 """Publishing, with the real dbt, plugin and macros around a project of one mart."""
 
-import shutil
 import subprocess
 import sys
 
@@ -11,37 +10,14 @@ from benchlens.errors import BenchlensError
 from benchlens.workspace import build as builder
 from benchlens.workspace.layout import PROJECT, Workspace
 from benchlens.workspace.warehouse import Warehouse
-
-SCHEMA = """
-exposures:
-  - {name: board, type: dashboard, owner: {name: benchlens}, depends_on: ["ref('fct_value')"]}
-models:
-  - name: fct_value
-    description: It's one value.
-    data_tests:
-      - holds: {arguments: {conditions: [value > 0]}}
-    columns:
-      - {name: value, data_type: integer, description: The value.}
-"""
+from one_mart import published, write_project
 
 
 @pytest.fixture
 def project(tmp_path, monkeypatch):
     """Returns a function that sets the value in the mart."""
-    root = tmp_path / "project"
-    shutil.copytree(PROJECT / "dbt_project", root / "dbt_project")
-    for name in ("dbt_project.yml", "profiles.yml"):
-        shutil.copy(PROJECT / name, root)
-    marts = root / "models/marts"
-    marts.mkdir(parents=True)
-    (marts / "fct_value.yml").write_text(SCHEMA)
-    monkeypatch.setattr(builder, "PROJECT", root)
-    return lambda value: (marts / "fct_value.sql").write_text(f"select {value} as value")
-
-
-def published(workspace):
-    with Warehouse(workspace) as warehouse:
-        return warehouse.column("from fct_value")
+    monkeypatch.setattr(builder, "PROJECT", tmp_path / "project")
+    return lambda value: write_project(builder.PROJECT, f"select {value} as value")
 
 
 def test_only_a_whole_passing_build_publishes_and_no_reader_blocks_it(project):

@@ -1,0 +1,82 @@
+"""Publishing and reading under faults, without dbt."""
+
+import shutil
+import subprocess
+import sys
+
+import duckdb
+import pytest
+
+from benchlens.workspace.layout import Workspace
+from benchlens.workspace.plugin import publish
+from faults.scene import disk_full_after, left_by_kills
+from one_mart import published
+
+
+def publish_value(workspace, value):
+    workspace.derived.mkdir(parents=True, exist_ok=True)
+    with duckdb.connect() as connection:
+        connection.execute("attach ':memory:' as build; use build")
+        connection.execute(f"create table fct_value as select {value} as value")
+        publish(connection, workspace)
+
+
+@pytest.fixture
+def workspace():
+    publish_value(Workspace.locate(), 1)
+    return Workspace.locate()
+
+
+def test_a_publish_killed_at_any_point_leaves_one_whole_warehouse(workspace):
+    copies = left_by_kills(workspace, lambda: publish_value(workspace, 2))
+    assert len(copies) >= 3
+    assert [published(copy) for copy in copies] == [[1]] * (len(copies) - 1) + [[2]]
+    for copy in copies:
+        publish_value(copy, 3)
+        assert published(copy) == [3]
+
+
+@pytest.mark.parametrize("room", [0, 5000, 20_000, 100_000])
+def test_a_full_disk_leaves_the_last_warehouse_and_no_draft(workspace, room):
+    with pytest.raises(duckdb.Error, match="File too large"), disk_full_after(room):
+        publish_value(workspace, 2)
+    assert (published(workspace), list(workspace.derived.iterdir())) == ([1], [])
+    publish_value(workspace, 2)
+    assert published(workspace) == [2]
+
+
+def test_the_log_of_a_killed_writer_is_not_replayed_into_the_next_warehouse(workspace):
+    script = (
+        "import duckdb, os, sys; c = duckdb.connect(sys.argv[1]);"
+        "c.execute('insert into fct_value values (99)'); os._exit(0)"
+    )
+    subprocess.run([sys.executable, "-c", script, workspace.warehouse], check=True)
+    assert published(workspace) == [1, 99]
+    publish_value(workspace, 2)
+    assert published(workspace) == [2]
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda content: b"",
+        lambda content: content[: len(content) // 2],
+        lambda content: bytes(4096) + content[4096:],
+        lambda content: content[:300_000].ljust(len(content), b"?"),
+    ],
+)
+def test_a_damaged_warehouse_says_how_to_make_it_again(built, cli, spoil):
+    workspace = Workspace.locate()
+    workspace.root.mkdir()
+    workspace.warehouse.write_bytes(spoil(built.warehouse.read_bytes()))
+    result = cli("leaderboard")
+    assert (result.code, result.out) == (1, "")
+    assert "benchlens build --force" in result.err
+
+
+def test_a_warehouse_needs_no_other_file(built, cli):
+    workspace = Workspace.locate()
+    workspace.root.mkdir()
+    shutil.copy(built.warehouse, workspace.warehouse)
+    assert cli("leaderboard").out == cli("leaderboard", "-w", built.root).out != ""
+    assert list(workspace.root.iterdir()) == [workspace.warehouse]

@@ -1,0 +1,34 @@
+"""A dbt project of one mart, around the real profile, plugin and macros. It builds in seconds."""
+
+import shutil
+
+from benchlens.workspace.layout import PROJECT
+from benchlens.workspace.warehouse import Warehouse
+
+SCHEMA = """
+exposures:
+  - {name: board, type: dashboard, owner: {name: benchlens}, depends_on: ["ref('fct_value')"]}
+models:
+  - name: fct_value
+    description: It's one value.
+    data_tests:
+      - holds: {arguments: {conditions: [value > 0]}}
+    columns:
+      - {name: value, data_type: integer, description: The value.}
+"""
+
+
+def write_project(root, query):
+    """Write the project, or change its mart. `query` gives one integer, called value."""
+    shutil.copytree(PROJECT / "dbt_project", root / "dbt_project", dirs_exist_ok=True)
+    for name in ("dbt_project.yml", "profiles.yml"):
+        shutil.copy(PROJECT / name, root)
+    marts = root / "models/marts"
+    marts.mkdir(parents=True, exist_ok=True)
+    (marts / "fct_value.yml").write_text(SCHEMA)
+    (marts / "fct_value.sql").write_text(query)
+
+
+def published(workspace):
+    with Warehouse(workspace) as warehouse:
+        return warehouse.column("from fct_value")
