@@ -2,6 +2,7 @@
 
 import hashlib
 import sqlite3
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import cached_property
@@ -23,7 +24,7 @@ WORDS = "words"
 WORD_DIMENSIONS = 1024
 # Raise this when the networks come to give other results for the same model and text.
 ENCODER_VERSION = 1
-CHUNK = 2048
+CHUNK = 1024
 
 
 class ModelUnavailable(BenchlensError):
@@ -88,6 +89,10 @@ class CachedModel:
             # Each chunk is saved when it is done, so an interrupted build loses little.
             for start in range(0, len(new), CHUNK):
                 chunk = new[start : start + CHUNK]
+                if len(new) > CHUNK:
+                    print(
+                        f"Waiting for the model: {start:,} of {len(new):,} texts.", file=sys.stderr
+                    )
                 rows = [vector.astype("<f2").tobytes() for vector in self._network(chunk)]
                 with store:
                     pairs = zip(map(_key, chunk), rows, strict=True)

@@ -101,8 +101,8 @@ class LocalJudge:
 
     def _own_parts(self, first: Question, second: Question) -> tuple[str, str]:
         """What each stem says that the other does not. Added boilerplate says nothing."""
-        one = [sentence for sentence in first.sentences if sentence not in second.sentences]
-        other = [sentence for sentence in second.sentences if sentence not in first.sentences]
+        shared = set(first.sentences) & set(second.sentences)
+        one, other = ([s for s in q.sentences if s not in shared] for q in (first, second))
         parts = " ".join(one), " ".join(other)
         only_added = not (one and other) and self.boilerplate.issuperset(one + other)
         return ("", "") if only_added or words(parts[0]) == words(parts[1]) else parts

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -40,20 +41,32 @@ def locate(model: str) -> Path:
             weights_file(Path(cached).parent)
             return Path(cached).parent
 
-    from huggingface_hub.errors import EntryNotFoundError
-
+    if not _is_offered(model, "config.json"):
+        raise FileNotFoundError("it is neither a folder nor a model that the hub offers")
     folder = Path(hf_hub_download(model, "config.json")).parent
-    hf_hub_download(model, "tokenizer.json")
-    for optional in ("modules.json", "1_Pooling/config.json"):
-        with suppress(EntryNotFoundError):
-            hf_hub_download(model, optional)
+    optional = [
+        name for name in ("modules.json", "1_Pooling/config.json") if _is_offered(model, name)
+    ]
+    weights = WEIGHTS if _is_bert(folder) and _is_offered(model, WEIGHTS) else EXPORTS[0]
+    print(f"Waiting for {model} to download.", file=sys.stderr)
     # The weights come last, so that their presence means a whole download.
-    if _is_bert(folder):
-        with suppress(EntryNotFoundError):
-            hf_hub_download(model, WEIGHTS)
-            return folder
-    hf_hub_download(model, EXPORTS[0])
+    for name in ("tokenizer.json", *optional, weights):
+        hf_hub_download(model, name)
     return folder
+
+
+def _is_offered(model: str, name: str) -> bool:
+    """Ask the hub once. A download would retry for half a minute where there is no network."""
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+    from huggingface_hub.errors import HfHubHTTPError
+
+    try:
+        get_hf_file_metadata(hf_hub_url(model, name))
+    except HfHubHTTPError as error:
+        if error.response.status_code not in (401, 403, 404):
+            raise
+        return False
+    return True
 
 
 def _is_bert(folder: Path) -> bool:

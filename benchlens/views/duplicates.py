@@ -51,4 +51,4 @@ def pair_counts(scope: Scope) -> Rows:
 def excerpt(text: str | None, most: int = 110) -> str:
     """A question cut to fit a cell. The middle goes, as what is asked usually comes last."""
     text = " ".join((text or "").split())
-    return text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most // 2 :]}"
+    return text if len(text) <= most else f"{text[: most // 2]} … {text[3 - most // 2 :]}"

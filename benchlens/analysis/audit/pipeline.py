@@ -99,6 +99,8 @@ def _why_no_topics(settings: AuditSettings, items: pl.DataFrame) -> str | None:
         return None
     if items["has_text"].sum() >= settings.min_coverage * len(items):
         return "there are no topics, as the embedding model was not available"
+    if not items["has_text"].any():
+        return "the questions have no text: import it to get topics and duplicates"
     without = len(items) - items["has_text"].sum()
     return f"{without:,} of {len(items):,} questions have no text: import it to get topics"
 

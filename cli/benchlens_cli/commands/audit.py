@@ -74,7 +74,10 @@ def _print_gaps(scope: Scope, with_stages: bool = True) -> None:
 
 
 def _print_diversity(scope: Scope, format: Format) -> None:
-    title = "Topics (the paper's Table 2). Effective topics are counted at equal sample size."
+    title = (
+        "Topics (the paper's Table 2). To compare benchmarks use the effective topics: they are "
+        "counted in samples of equal size, with each isolated question as a topic."
+    )
     _section(title, view.topic_table(scope), format)
 
 
@@ -188,7 +191,11 @@ def duplicates(
     elif not rows:
         note("None were found.")
     else:
-        _section("Pairs. A question with n copies makes n.", pairs.pair_counts(scope), format)
+        _section(
+            "Pairs. A copy is paired with the first of its kind only.",
+            pairs.pair_counts(scope),
+            format,
+        )
         (_print_groups if groups else _print_pairs)(rows, kinds, top, format)
         note("--format csv lists them all, with their whole texts.")
     _print_gaps(scope, with_stages=False)
