@@ -167,7 +167,7 @@ def findings(scope: Scope) -> list[str]:
             f"{n['redundant'] - n['repeats']:,} more share another's concept."
         )
     elif n["repeats"]:
-        facts["dr"] = f"{n['repeats']:,} of {n['texts']:,} questions are identical to another."
+        facts["dr"] = f"{n['repeats']:,} of {n['texts']:,} questions are exact copies."
     if n["graded"]:
         shares = (f"{n['bands'].get(band, 0) / n['graded']:.0%} {band}" for band in BANDS)
         facts["ddr"] = f"Of {n['graded']:,} questions, {listed(list(shares))}."

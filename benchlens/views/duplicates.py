@@ -39,7 +39,10 @@ def group_rows(scope: Scope, kinds: Sequence[str] = KINDS, across: bool = False)
 
 def pair_counts(scope: Scope) -> Rows:
     """How many pairs of each kind there are, within each benchmark and between each two."""
-    counts = ", ".join(f"count(*) filter (kind = '{kind}') as {kind}" for kind in KINDS)
+    # With no embedder the other kinds were not looked for, which is not the same as none.
+    was_embedded = bool(scope.rows("1", "fct_diversity", "all", "n_topics > 0"))
+    kinds = KINDS if was_embedded else KINDS[:1]
+    counts = ", ".join(f"count(*) filter (kind = '{kind}') as {kind}" for kind in kinds)
     return scope.warehouse.rows(
         f"select benchmark_a, benchmark_b, {counts} from fct_question_pairs where study = $1 "
         "and ($2 is null or $2 in (benchmark_a, benchmark_b)) and kind != 'different' "

@@ -189,7 +189,8 @@ def duplicates(
     if format.is_for_programs:
         print_rows(rows, format)
     elif not rows:
-        note("None were found.")
+        (texts,) = scope.rows("sum(n_with_text)", "fct_diversity", "all").values[0]
+        note(f"None were found among {texts:,} questions with text.")
     else:
         _section(
             "Pairs. A copy is paired with the first of its kind only.",
