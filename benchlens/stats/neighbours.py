@@ -1,7 +1,7 @@
 """DBSCAN and nearest neighbours of unit vectors, in memory that grows with their number only.
 
-Both look at each pair once, in blocks of single-precision products. A product that decides
-something is taken again in double precision, so results depend on neither blocks nor threads.
+Both look at each pair once, in blocks of cheap upper bounds on the cosine. Only a pair whose
+bound passes gets its true cosine, so results are exact and depend on neither blocks nor threads.
 """
 
 from collections.abc import Iterator
@@ -14,6 +14,8 @@ from benchlens.stats.jit import jit
 BLOCK_ROWS, BLOCK_COLUMNS = 512, 2048
 # More than the rounding error of a single-precision product of unit vectors.
 SLACK = 1e-4
+# With fewer vectors, finding their principal axes costs more than it saves.
+MIN_TO_SHORTEN = 3000
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ def dbscan(vectors: np.ndarray, eps: float, min_samples: int) -> Clustering:
     n = len(vectors)
     counts, parents = np.ones(n, np.int64), np.arange(n)
     links, n_links = np.empty((n * min(min_samples, n), 2), np.int32), 0
-    for row, column, block in _blocks(vectors):
+    for row, column, block in _blocks(_shortened(vectors, 1 - eps)):
         n_links = _link(
             vectors, block, row, column, 1 - eps, min_samples, counts, parents, links, n_links
         )
@@ -57,12 +59,30 @@ def nearest_pairs(vectors: np.ndarray, count: int, min_similarity: float) -> Pai
     """Each row with its `count` nearest others, of those that are at least so similar."""
     n = len(vectors)
     others, similarities = np.full((n, count), -1), np.full((n, count), float(min_similarity))
-    for row, column, block in _blocks(vectors):
+    for row, column, block in _blocks(_shortened(vectors, min_similarity)):
         _offer_block(vectors, block, row, column, min_similarity, others, similarities)
     rows, places = np.nonzero(others >= 0)
     ends = np.sort([rows, others[rows, places]], axis=0)
     _, once = np.unique(ends[0] * n + ends[1], return_index=True)
     return Pairs(ends[0, once], ends[1, once], similarities[rows, places][once])
+
+
+def _shortened(vectors: np.ndarray, least: float) -> np.ndarray:
+    """Shorter vectors whose products are at least the cosines, and seldom reach `least` falsely.
+
+    Each has its main principal components, then the length of the rest: by Cauchy and Schwarz, the
+    product of two rests is at most that of their lengths.
+    """
+    if len(vectors) < MIN_TO_SHORTEN:
+        return vectors
+    sample = vectors[:: len(vectors) // MIN_TO_SHORTEN].astype(float)
+    energies, axes = np.linalg.eigh(sample.T @ sample / len(sample))
+    kept = axes[:, np.cumsum(energies) > least / 2]
+    if 2 * kept.shape[1] > vectors.shape[1]:
+        return vectors
+    main = vectors @ kept.astype(vectors.dtype)
+    rest = np.einsum("ij,ij->i", vectors, vectors) - np.einsum("ij,ij->i", main, main)
+    return np.column_stack([main, np.sqrt(rest.clip(0) + SLACK)])
 
 
 def _blocks(vectors: np.ndarray) -> Iterator[tuple[int, int, np.ndarray]]:
@@ -124,7 +144,12 @@ def _link(
         if not _any_reaches(values, least - SLACK):
             continue
         for j in range(max(column, i + 1), column + len(values)):
-            value = values[j - column]
+            if values[j - column] < least - SLACK:
+                continue
+            are_core = min(counts[i], counts[j]) >= min_samples
+            if are_core and _root(parents, i) == _root(parents, j):
+                continue
+            value = np.dot(vectors[i], vectors[j])
             if value < least - SLACK or (value < least + SLACK and _cosine(vectors, i, j) < least):
                 continue
             counts[i] += 1
@@ -172,8 +197,11 @@ def _offer_block(
         if not _any_reaches(values, least - SLACK):
             continue
         for j in range(max(column, i + 1), column + len(values)):
-            bound = values[j - column] + SLACK
-            if bound > least and bound > min(similarities[i, -1], similarities[j, -1]):
+            if values[j - column] < least - SLACK:
+                continue
+            if np.dot(vectors[i], vectors[j]) + SLACK > min(
+                similarities[i, -1], similarities[j, -1]
+            ):
                 value = _cosine(vectors, i, j)
                 _offer(others[i], similarities[i], j, value)
                 _offer(others[j], similarities[j], i, value)

@@ -58,6 +58,19 @@ def test_nearest_pairs_match_brute_force(seed, small_blocks):
     assert found.similarity == pytest.approx(cosines[found.first, found.second])
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_bounds_from_shortened_vectors_change_nothing(seed, monkeypatch):
+    vectors, _ = blobs(seed, [40] * 10, 0.07, width=96)
+    plain = dbscan(vectors, 0.26, 4).labels, nearest_pairs(vectors, 3, 0.72).similarity
+    monkeypatch.setattr(neighbours, "MIN_TO_SHORTEN", 100)
+    short = neighbours._shortened(vectors, 0.72)
+    assert short.shape[1] < 48
+    assert (short @ short.T >= vectors @ vectors.T).all()
+    assert 0 < (plain[0] < 0).mean() < 1
+    assert np.array_equal(dbscan(vectors, 0.26, 4).labels, plain[0])
+    assert np.array_equal(nearest_pairs(vectors, 3, 0.72).similarity, plain[1])
+
+
 def test_planted_topics_are_recovered_with_their_outliers():
     vectors, truth = blobs(0, [50, 40, 30, 20], 0.12)
     found = topics_of(vectors, max_size=60)
