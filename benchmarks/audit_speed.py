@@ -64,11 +64,15 @@ def embedding(texts: list[str]) -> None:
     peer = TextEmbedding(EXPORT, specific_model_path=str(locate(EXPORT)))
     encode = SentenceEncoder(locate(MODEL), 128, keep_end=False)
     found: dict[str, np.ndarray] = {}
-    runners = {
-        "ours": lambda: found.update(ours=encode(texts)),
-        "peer": lambda: found.update(peer=np.array(list(peer.embed(texts)))),
-    }
-    ours, theirs = race(runners, 1).values()
+    runners: dict[str, embeddings.Embed]
+    runners = {"ours": encode, "peer": lambda texts: np.array(list(peer.embed(texts)))}
+
+    def run(name: str) -> None:
+        started = time.process_time()
+        found[name] = runners[name](texts)
+        print(f"{name}: {time.process_time() - started:.0f} s of CPU")
+
+    ours, theirs = race({name: partial(run, name) for name in runners}, 1).values()
     cosines = (found["ours"] * found["peer"]).sum(axis=1)
     print(f"{len(texts):,} texts: {ours:.0f} s against {theirs:.0f} s, {theirs / ours:.1f}× faster")
     print(f"cosine to fastembed's: mean {cosines.mean():.4f}, least {cosines.min():.4f}")

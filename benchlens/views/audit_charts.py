@@ -56,21 +56,20 @@ def difficulty(scope: Scope) -> alt.TopLevelMixin:
     return _finish(chart, scope, "How hard the questions are", [f"{key} {audit.panel_text(scope)}"])
 
 
-def ranks(scope: Scope, top: int = 40) -> alt.TopLevelMixin:
+def ranks(scope: Scope, top: int = 25) -> alt.TopLevelMixin:
     """The ranks of the `top` models at each stage, in one category or in all together."""
     scope = replace(_one_benchmark(scope), category=scope.category or "all")
     rows = _frame(scope, "*", "fct_stage_ranks", f"{audit.STAGE_ORDER}, rank, model")
     models = rows["model"].unique(maintain_order=True)
+    present = rows["stage"].unique(maintain_order=True).to_list()
+    sampled = [stage for stage in present if stage in audit.ATTRIBUTES]
+    leaders = rows.filter(pl.col("model").is_in(models.head(top).to_list()))
+    chart = stages.rank_bumps(leaders, present, sampled or present)
     shown = f"the top {top} of " if len(models) > top else ""
-    chart = stages.rank_bumps(
-        rows.filter(pl.col("model").is_in(models.head(top).to_list())),
-        rows["stage"].unique(maintain_order=True).to_list(),
-        list(audit.ATTRIBUTES),
-    )
-    key = (
-        f"{_place(scope)}: {shown}{len(models):,} ranked models. Diversity, dr "
-        "and ddr show one random draw, and the models that move most in it are coloured. Easy, "
-        "normal and hard each stand alone."
+    key = f"{_place(scope)}: {shown}{len(models):,} ranked models. Each band stands alone. " + (
+        "Diversity, dr and ddr show one random draw; the models that move most in it are coloured."
+        if sampled
+        else "The models that move most are coloured."
     )
     return _finish(chart, scope, "Each model's rank at each stage", [key])
 
