@@ -4,11 +4,15 @@ Usage: python benchmarks/audit_speed.py {dbscan|embedding|memory} items.parquet
 The table has a `question` column. `embedding` needs `pip install fastembed`.
 """
 
+import json
 import resource
+import shutil
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -24,7 +28,7 @@ from timing import race
 
 SETTINGS = AuditSettings()
 MODEL = SETTINGS.english.model
-# The export of the same weights that fastembed runs. Its tokenizer cuts at 128 tokens.
+# The export of the same weights that fastembed runs.
 EXPORT = "Xenova/all-MiniLM-L6-v2"
 
 
@@ -61,8 +65,14 @@ def embedding(texts: list[str]) -> None:
     from fastembed.common.model_description import ModelSource, PoolingType
 
     TextEmbedding.add_custom_model(EXPORT, PoolingType.MEAN, True, ModelSource(hf=EXPORT), 384)
-    peer = TextEmbedding(EXPORT, specific_model_path=str(locate(EXPORT)))
-    encode = SentenceEncoder(locate(MODEL), 128, keep_end=False)
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(locate(EXPORT), folder, dirs_exist_ok=True)
+        # fastembed reads its truncation from this file.
+        limit = {"model_max_length": SETTINGS.max_tokens, "pad_token": "[PAD]"}
+        Path(folder, "tokenizer_config.json").write_text(json.dumps(limit))
+        Path(folder, "special_tokens_map.json").write_text("{}")
+        peer = TextEmbedding(EXPORT, specific_model_path=folder)
+    encode = SentenceEncoder(locate(MODEL), SETTINGS.max_tokens, keep_end=False)
     found: dict[str, np.ndarray] = {}
     runners: dict[str, embeddings.Embed]
     runners = {"ours": encode, "peer": lambda texts: np.array(list(peer.embed(texts)))}
