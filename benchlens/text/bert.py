@@ -51,8 +51,10 @@ def encoder_graph(config: Mapping[str, Any], weights: Mapping[str, np.ndarray]) 
 def _signed_is_exact() -> bool:
     """Signed weights are half as fast again, but overflow on processors without VNNI."""
     width = 64
-    graph = _Graph({"probe.weight": np.ones((width, width))}, signed=True)
-    session = open_session(graph.serialise(graph.product("embedded", "probe"), width))
+    graph = _Graph({}, signed=True)
+    session = open_session(
+        graph.serialise(graph.product("embedded", np.ones((width, width))), width)
+    )
     (sums,) = session.run(None, {"embedded": np.ones((1, 8, width), np.float32)})
     return np.allclose(sums, width, rtol=0.01)
 
@@ -64,6 +66,7 @@ class _Graph:
         self.weights = weights
         self.zero = np.array(0, np.int8) if signed else np.array(128, np.uint8)
         self.epsilon = epsilon
+        self.widths: dict[str, np.ndarray] = {}  # how far each channel of a norm's output reaches
         self.nodes: list[Any] = []
         self.constants: list[Any] = []
 
@@ -78,28 +81,39 @@ class _Graph:
         return name
 
     def parameter(self, name: str) -> str:
-        return self.constant(self.weights[name].astype(np.float32))
+        return self.constant(self.weights[name])
 
     def norm(self, x: str, name: str) -> str:
         scale, shift = self.parameter(f"{name}.weight"), self.parameter(f"{name}.bias")
-        return self.node("LayerNormalization", x, scale, shift, epsilon=self.epsilon)
+        x = self.node("LayerNormalization", x, scale, shift, epsilon=self.epsilon)
+        self.widths[x] = 3 * abs(self.weights[f"{name}.weight"]) + abs(self.weights[f"{name}.bias"])
+        return x
 
-    def product(self, x: str, name: str, *bias: str) -> str:
-        weight = self.weights[f"{name}.weight"].astype(np.float32).T
-        scale = np.maximum(np.abs(weight).max(axis=0) / 127, np.float32(1e-12))
-        levels = (np.round(weight / scale) + self.zero).astype(self.zero.dtype)
+    def product(self, x: str, weight: np.ndarray, *bias: str) -> str:
+        scale = np.maximum(np.abs(weight).max(axis=1) / 127, 1e-12).astype(np.float32)
+        levels = (np.round(weight.T / scale) + self.zero).astype(self.zero.dtype)
         constants = map(self.constant, (levels, scale, self.zero))
         return self.node("DynamicQuantizeMatMul", x, *constants, *bias, domain=RUNTIME_DOMAIN)
 
     def dense(self, x: str, *names: str) -> list[str]:
-        return [self.product(x, name, self.parameter(f"{name}.bias")) for name in names]
+        """Layers on one input. A norm leaves a few channels far wider than the rest, which would
+        coarsen all of them, so most of that width is moved into the weights (as in SmoothQuant).
+        """
+        weights = [self.weights[f"{name}.weight"] for name in names]
+        if x in self.widths:
+            largest = np.abs(np.vstack(weights)).max(axis=0)
+            factor = (self.widths[x] + 1e-6) ** 0.8 / (largest + 1e-6) ** 0.2
+            x = self.node("Mul", x, self.constant(1 / factor))
+            weights = [weight * factor for weight in weights]
+        biases = (self.parameter(f"{name}.bias") for name in names)
+        return [self.product(x, w, bias) for w, bias in zip(weights, biases, strict=True)]
 
     def dense_by_token(self, x: str, name: str) -> str:
         """Scale each token first: a few have activations so large that they would coarsen all."""
         peak = self.node("ReduceMax", x, axes=[-1])
         peak = self.node("Max", peak, self.constant(np.array(0.2, np.float32)))
-        product = self.node("Mul", self.product(self.node("Div", x, peak), name), peak)
-        return self.node("Add", product, self.parameter(f"{name}.bias"))
+        product = self.product(self.node("Div", x, peak), self.weights[f"{name}.weight"])
+        return self.node("Add", self.node("Mul", product, peak), self.parameter(f"{name}.bias"))
 
     def serialise(self, output: str, width: int) -> bytes:
         first, last = (
