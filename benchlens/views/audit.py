@@ -19,6 +19,10 @@ REMEDIES = {
     "dr": "Keeping one of each group",
     "ddr": "Evening out the levels",
 }
+VARIETY = (
+    "Variety compares benchmarks fairly whatever their length. It is the effective number of "
+    "topics in samples of equal size, where each question near no other also counts as one."
+)
 AGAINST_CHANCE = {
     "below_chance": "beyond chance",
     "within_chance": "within chance",
@@ -97,7 +101,7 @@ def topic_table(scope: Scope) -> Rows:
     return scope.rows(
         "category, benchmark, n_questions as questions, n_topics as topics, "
         "round(mean_size, 1) as mean_size, round(size_variance)::bigint as size_variance, "
-        "round(size_std, 1) as size_std, round(effective_topics, 1) as effective_topics",
+        "round(size_std, 1) as size_std, round(effective_topics, 1) as variety",
         "fct_diversity",
         "category, benchmark",
         "n_topics is not null",
@@ -188,6 +192,8 @@ def _effect(stage: str, rows: list[dict[str, Any]]) -> str:
         return f"{start} no more than dropping as many questions at random."
     places = listed(["the whole" if name == "all" else name for name in moved])
     where = f" in {places}" if len(verdicts) > 1 else ""
+    if len(moved) == 1 < len(verdicts) and moved != ["all"]:
+        where += f"; as 1 of {len(verdicts)} comparisons, that is tentative"
     return f"{start} more than chance would{where}."
 
 

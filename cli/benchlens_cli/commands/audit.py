@@ -74,11 +74,7 @@ def _print_gaps(scope: Scope, with_stages: bool = True) -> None:
 
 
 def _print_diversity(scope: Scope, format: Format) -> None:
-    title = (
-        "Topics (the paper's Table 2). To compare benchmarks use the effective topics: they are "
-        "counted in samples of equal size, with each isolated question as a topic."
-    )
-    _section(title, view.topic_table(scope), format)
+    _section(f"Topics (the paper's Table 2). {view.VARIETY}", view.topic_table(scope), format)
 
 
 def _print_pipeline(scope: Scope, format: Format) -> None:
