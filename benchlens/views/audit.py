@@ -203,7 +203,7 @@ def gaps(scope: Scope, with_stages: bool = True) -> list[str]:
     caveats: dict[str, None] = {}
     for row in (categories := scope.rows("*", "fct_diversity", CATEGORY_ORDER)):
         if row["reason"]:
-            what = "effective topics" if row["n_topics"] else "topics"
+            what = "variety" if row["n_topics"] else "topics"
             missing[row["benchmark"], row["reason"]][what].append(row["category"])
         if row["caveat"]:
             caveats[f"{row['benchmark']}: {row['caveat']}."] = None
