@@ -20,8 +20,8 @@ from benchlens.text.wording import FILLER, content_words, words
 IDENTICAL, REWORDED, SAME_CONCEPT, DIFFERENT = "identical", "reworded", "same_concept", "different"
 
 # Of cosine, mean log P(entailment) and largest log P(contradiction) over both orders, and 1.
-# A logistic regression on Quora Question Pairs; benchmarks/duplicates.py fits it again.
-WEIGHTS = np.array([7.64, 0.33, -0.16, -5.87])
+# A logistic regression on Quora Question Pairs; benchmarks/audit_accuracy.py fits it again.
+WEIGHTS = np.array([7.71, 0.33, -0.14, -5.86])
 # Texts with this share of their words in common, in order, have one frame.
 SAME_FRAME = 0.7
 # Function words, but for those that change a question when one takes the place of another.
