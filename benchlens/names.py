@@ -12,6 +12,8 @@ _SIZE = re.compile(
 )
 _CHAT = re.compile(r"(?i)(?<![a-z])(instruct(ed|ion)?|chat|it|sft|dpo|rlhf)(?![a-z])")
 _BASE = re.compile(r"(?i)(?<![a-z])(base|pt|pre-?trained)(?![a-z])")
+# In these families, "base" is the size between small and large.
+_BASE_SIZE = re.compile(r"(?i)((?:t5|bert|berta|bart|electra|whisper)(?:[-_ ]v[\d._]+)?)[-_ ]base")
 # What a name gains when a checkpoint is tuned, converted or quantised.
 _DERIVED = re.compile(
     r"(?i)[-_ .:]+(instruct(ed|ion)?|chat|it|sft|dpo|rlhf|base|pt|hf|turbomind|vllm|gptq|awq|gguf|"
@@ -59,6 +61,9 @@ def size_in(model: str) -> float | None:
     name = re.sub(
         r"(?i)(?<=[a-z])(?<!\dx)(?<![a-z\d]\dp)(?<![-_][ae])(?=\d+b\b)", "-", _own_name(model)
     )
+    # Where a name cannot hold a point, 1.5B is written 1-5b. Counts of tokens are not sizes.
+    name = re.sub(r"(?i)(?<![^-_ ])([01])[-_,](5b)", r"\1.\2", name)
+    name = re.sub(r"(?i)[\d.]+[bm][-_ ]?tok(ens?)?(?![a-z])", "", name)
     if re.search(r"(?i)\db-\d+e\b", name):
         return None  # 17B-16E gives the active parameters only
     for experts, amount, unit, tenths in _SIZE.findall(name):
@@ -77,13 +82,15 @@ def type_in(text: str) -> str | None:
 
 
 def type_in_name(model: str) -> str | None:
-    return type_in(_own_name(model))
+    return type_in(_BASE_SIZE.sub(r"\1", _own_name(model)))
 
 
 def family_in(model: str) -> str | None:
     """The base checkpoint, if the name shows a size, a revision or how the model was derived."""
     name = _own_name(model)
-    base = _DERIVED.sub("", name)
+    size = _BASE_SIZE.search(name)
+    kept = size.end() if size else 0
+    base = name[:kept] + _DERIVED.sub("", name[kept:])
     is_telling = base != name or "@" in model or size_in(model)
     return (
         re.sub(r"[-_ :]+", "-", base.lower()).removeprefix("meta-") or None if is_telling else None

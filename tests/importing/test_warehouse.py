@@ -36,8 +36,10 @@ def inputs():
     rows = [(f"m{m}", "quiz", str(q), float(right[m, q])) for m in range(12) for q in range(400)]
     rows += [("easy only", "quiz", str(q), 1.0) for q in np.argsort(-ease)[:200]]
     yield "answers", pl.DataFrame(rows, ["model", "benchmark", "item_id", "score"], orient="row")
+    shots = {"model": ["a", "b"], "MMLU (5-shot)": [60, 70], "MMLU (0-shot)": [50, None]}
+    yield "shots", pl.DataFrame(shots)
     yield "texts", pl.DataFrame({"benchmark": ["quiz"], "item_id": ["1"], "question": [ODD]})
-    yield ODD, pl.DataFrame({"model": [ODD, "b"], "benchmark": ODD, "score": [1e300, -1e300]})
+    yield ODD, pl.DataFrame({"model": [ODD, "b"], "benchmark": ODD, "score": [1e99, -1e99]})
 
 
 @pytest.fixture(scope="module")
@@ -63,7 +65,7 @@ def flagged(marts, study, issue, column="model"):
 
 def test_every_study_is_listed_and_names_stay_text(marts):
     own = marts.column("select study from dim_studies where not is_built_in order by 1")
-    assert own == ["answers", "board", ODD, "texts"]
+    assert own == ["answers", "board", ODD, "shots", "texts"]
     assert marts.column("select model from fct_ranks where study = ? and rank = 1", ODD) == [ODD]
 
 
@@ -82,7 +84,21 @@ def test_a_partial_run_is_compared_on_shared_questions_only(marts):
 
 def test_values_that_are_no_scores_are_named(marts):
     left_out = marts.rows("select model, reason from fct_excluded_scores where study = 'board'")
-    assert sorted(left_out.values) == [("m4", "not a number"), ("m5", "infinite")]
+    assert sorted(left_out.values) == [
+        ("first", "unknown scale"),
+        ("m0", "unknown scale"),
+        ("m4", "not a number"),
+        ("m5", "infinite"),
+    ]
+
+
+def test_another_shot_count_does_not_count_a_second_time(marts):
+    columns = "benchmark, ability, part_of, is_counted"
+    found = marts.rows(f"select {columns} from dim_benchmarks where study = 'shots' order by 1")
+    assert list(found.values) == [
+        ("MMLU", "Examination", None, True),
+        ("MMLU (0-shot)", "Examination", "MMLU", False),
+    ]
 
 
 def test_a_conflict_is_kept_and_the_first_row_wins(marts):

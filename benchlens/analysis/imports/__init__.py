@@ -5,7 +5,6 @@ files were split over imports, and a correction needs no second import.
 """
 
 import json
-import statistics
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -14,10 +13,11 @@ from typing import Any
 import polars as pl
 
 from benchlens.analysis.imports.benchmarks import name_benchmarks
-from benchlens.analysis.imports.choice import choose_metric, choose_readings, set_scale
+from benchlens.analysis.imports.choice import choose_metric, choose_readings
 from benchlens.analysis.imports.entries import Entry, Finding, Status, grouped, listing
 from benchlens.analysis.imports.models import name_models
 from benchlens.analysis.imports.questions import Alignment, QuestionSets
+from benchlens.analysis.imports.scale import fraction_rows, set_scale
 from benchlens.analysis.imports.totals import combined, hold_back_partial_runs, totals_of
 from benchlens.names import name_key
 from benchlens.readers.records import QUESTION_COLUMNS, questions_frame
@@ -27,7 +27,8 @@ from benchlens.workspace.cache import columns, per_study
 SCHEMAS: dict[str, Any] = {
     "readings": columns(
         text="model benchmark part task metric setting version status source format question_set "
-        "written_model written_benchmark family family_source model_type model_type_source",
+        "written_model written_benchmark test_of family family_source model_type "
+        "model_type_source",
         whole="import_id reading shots n_questions n_errors",
         real="score value stderr params_b run_at",
         flag="higher_is_better is_share has_responses",
@@ -80,10 +81,7 @@ def resolve(
 
     shards = split_runs.group_by("import_id", "reading").agg("item_id")
     ids = {(import_id, reading): set(items) for import_id, reading, items in shards.iter_rows()}
-    by_file = grouped(
-        (e for e in entries if not e.unit and not e.status), lambda e: (e.import_id, e.file)
-    )
-    small = {k for k, own in by_file.items() if statistics.median(e.score or 0 for e in own) <= 1}
+    small = fraction_rows(entries)
     tables = grouped(sets.tables, lambda table: names[table["benchmark"]])
 
     by_benchmark = grouped((entry for entry in entries if not entry.status), lambda e: e.benchmark)
@@ -97,7 +95,10 @@ def resolve(
             for entry in own:
                 entry.status = Status.IGNORED
             continue
-        chosen = _choose(found, own, said, small, ids, settings) if own else []
+        if own:
+            found.findings += choose_metric(own, said)
+            found.findings += set_scale([e for e in own if not e.status], said.get("scale"), small)
+        chosen = _choose(found, own, ids, settings)
         sampled = [entry for entry in own if entry.has_responses]
         alignment = found.alignments[benchmark] = Alignment()
         found.findings += sets.align(alignment, sampled, tables.get(benchmark, []))
@@ -121,18 +122,10 @@ def _entries(scores: pl.DataFrame) -> list[Entry]:
 def _choose(
     found: Resolution,
     entries: list[Entry],
-    told: Mapping[str, Any],
-    small_files: set[tuple[int, int]],
     split_runs: Mapping[Any, set[str]],
     settings: ImportSettings,
 ) -> list[Entry]:
     """One benchmark's best reading for each model and part."""
-    found.findings += choose_metric(entries, told)
-    found.findings += set_scale([entry for entry in entries if not entry.status], told, small_files)
-    for entry in entries:
-        is_fraction = entry.unit == "fraction" and entry.score is not None
-        entry.value = round(entry.score * 100, 10) if is_fraction else entry.score  # type: ignore[operator]
-
     chosen = []
     for same in grouped((e for e in entries if not e.status), lambda e: (e.model, e.part)).values():
         best, shards, findings = choose_readings(same, split_runs, settings.sample_gap)

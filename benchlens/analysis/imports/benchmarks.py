@@ -73,12 +73,21 @@ def _unless_side_by_side(
     return [spellings]
 
 
+def _cell(entry: Entry) -> tuple[int, int, str, str | None]:
+    return entry.import_id, entry.file, entry.model, entry.part
+
+
 def _split_tests(entries: list[Entry]) -> Iterator[Finding]:
-    """The test that most models took keeps the name. Each other becomes a benchmark of its own."""
+    """The test that most models took keeps the name. Each other is kept beside it."""
     name = entries[0].benchmark
     for field in ("shots", "setting"):
         known = [entry for entry in entries if getattr(entry, field) is not None]
         if not known or len(known) == len(entries):
+            continue
+        # A file that has "MMLU" beside "MMLU (0-shot)" for one model means two tests.
+        if not set(map(_cell, known)).isdisjoint(
+            _cell(e) for e in entries if e.format == "table" and getattr(e, field) is None
+        ):
             continue
         takers = grouped(known, lambda entry: getattr(entry, field))  # noqa: B023
         usual = min(takers, key=lambda value: (-len({e.model for e in takers[value]}), value))
@@ -99,15 +108,16 @@ def _split_tests(entries: list[Entry]) -> Iterator[Finding]:
         return
     tests = grouped(entries, lambda entry: (entry.shots, entry.setting))
     usual, *others = sorted(
-        tests, key=lambda test: (-len({e.model for e in tests[test]}), test[0] or 0, test[1] or "")
+        tests,
+        key=lambda t: (-len({e.model for e in tests[t]}), -1 if t[0] is None else t[0], t[1] or ""),
     )
     labels = []
     for shots, setting in others:
-        differences = [f"{shots}-shot"] * (shots != usual[0])
+        differences = ["shots unknown" if shots is None else f"{shots}-shot"] * (shots != usual[0])
         differences += [setting or "default"] * (setting != usual[1])
         labels.append(f"{name} ({', '.join(differences)})")
         for entry in tests[shots, setting]:
-            entry.benchmark = labels[-1]
+            entry.benchmark, entry.test_of = labels[-1], name
     plain = ", ".join(filter(None, ("" if usual[0] is None else f"{usual[0]}-shot", usual[1])))
     yield Finding(
         "tests_split", name, None, f"is {plain or 'the default'}; kept apart: {listing(labels)}"

@@ -1,14 +1,13 @@
-"""Within one benchmark: choose the metric, the scale, and one reading for each model and part."""
+"""Within one benchmark: choose the metric, and one reading for each model and part."""
 
 import math
-import statistics
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from benchlens.analysis.imports.entries import Entry, Finding, Status, grouped, listing
 from benchlens.readers.vocabulary import is_lower_better, metric_name
 
-SCALE_GAP = 10  # beside scores above this, those up to 1 may be fractions
+LARGEST = 1e100  # the statistics need a score's square to be finite
 ROUNDING = 0.0051  # two readings of a share that differ by less were rounded differently
 
 
@@ -67,47 +66,6 @@ def choose_metric(entries: Sequence[Entry], told: Mapping[str, Any]) -> Iterator
         )
 
 
-def set_scale(
-    entries: Sequence[Entry], told: Mapping[str, Any], small_files: set[tuple[int, int]]
-) -> Iterator[Finding]:
-    """Put shares on 0-100. `small_files` are those whose typical score is at most 1."""
-    finite = [entry for entry in entries if entry.score is not None and math.isfinite(entry.score)]
-    # A task can write out of 100 what its tool usually writes as a fraction.
-    doubted = {e.format for e in finite if e.unit == "fraction" and e.score > 1 + 1e-9}  # type: ignore[operator]
-    sampled = {entry.model: entry.score for entry in finite if entry.question_set}
-    for entry in entries:
-        if entry.format in doubted and not entry.question_set:
-            entry.unit = None
-        entry.unit = entry.unit or told.get("scale")
-
-    files = grouped((e for e in finite if not e.unit), lambda e: (e.import_id, e.file))
-    is_share = any(entry.unit for entry in entries)
-    values = {key: [entry.score or 0 for entry in same] for key, same in files.items()}
-    has_larger = is_share or any(statistics.median(own) > SCALE_GAP for own in values.values())
-    for key, same in files.items():
-        # A loss, or a log's metric that is no share, can well lie on both sides of 1.
-        could_be_share = is_share or (same[0].format == "table" and same[0].higher_is_better)
-        if not (has_larger and could_be_share and key in small_files and max(values[key]) <= 1):
-            continue
-        # Beside scores out of 100, 0.7 could be 70% or 0.7%, unless the responses tell.
-        pairs = [(e.score or 0, sampled[e.model] or 0) for e in same if e.model in sampled]
-        if pairs:
-            is_fraction = sum(abs(own - mean) - abs(own / 100 - mean) for own, mean in pairs) <= 0
-            for entry in same:
-                entry.unit = "fraction" if is_fraction else "percent"
-        elif max(values[key]) > 0:
-            for entry in same:
-                entry.status = Status.UNKNOWN_SCALE
-            detail = (
-                f"{same[0].source} has scores up to 1 beside others out of 100, and is left out; "
-                "import it again with --scale fraction or --scale percent"
-            )
-            yield Finding("mixed_scales", same[0].benchmark, None, detail)
-    is_share = is_share and all(-1 <= value <= 100 for own in values.values() for value in own)
-    for entry in entries:
-        entry.is_share = is_share
-
-
 def choose_readings(
     entries: list[Entry], split_runs: Mapping[Any, set[str]], gap: float
 ) -> tuple[Entry, list[Entry], list[Finding]]:
@@ -115,7 +73,8 @@ def choose_readings(
     if len(entries) == 1:
         entries[0].has_responses = entries[0].question_set is not None
         return entries[0], [], []
-    best, *others = sorted(entries, key=_merit, reverse=True)
+    is_dated = all(entry.run_at for entry in entries)
+    best, *others = sorted(entries, key=lambda entry: _merit(entry, is_dated), reverse=True)
     sampled = [entry for entry in (best, *others) if entry.question_set]
     used = _shards(sampled, split_runs)
     for entry in used:
@@ -145,10 +104,10 @@ def choose_readings(
 def unusable(entry: Entry) -> Status | None:
     if entry.value is None or math.isnan(entry.value):
         return Status.NOT_A_NUMBER
-    return Status.INFINITE if math.isinf(entry.value) else None
+    return Status.INFINITE if abs(entry.value) > LARGEST else None
 
 
-def _merit(entry: Entry) -> tuple[Any, ...]:
+def _merit(entry: Entry, is_dated: bool) -> tuple[Any, ...]:
     """The rule for conflicts: whole, reported, more questions, newer, and first in its file."""
     is_cut = entry.is_limited or (entry.question_set and entry.format == "table")
     return (
@@ -156,8 +115,9 @@ def _merit(entry: Entry) -> tuple[Any, ...]:
         not entry.is_limited,
         not entry.question_set,
         (entry.n_questions or 0) if is_cut else math.inf,
-        entry.run_at or entry.imported_at,
+        entry.run_at if is_dated else 0,
         entry.import_id,
+        entry.run_at or math.inf,
         -(entry.reading or 0),
     )
 

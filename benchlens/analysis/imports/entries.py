@@ -36,6 +36,7 @@ class Entry(Reading, kw_only=True, gc=False):
     imported_at: float
     written_model: str = ""
     written_benchmark: str = ""
+    test_of: str | None = None  # the benchmark of which this is a less usual test
     value: float | None = None  # the score on the scale of the marts
     status: Status | None = None
     has_responses: bool = False  # whether the responses of this reading are the ones in use

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from benchlens.analysis.imports.choice import SCALE_GAP
 from benchlens.analysis.imports.entries import listing
+from benchlens.analysis.imports.scale import SCALE_GAP
 from benchlens.analysis.sheets import Sheets
 from benchlens.names import benchmark_key
 from benchlens.settings.imports import ImportSettings

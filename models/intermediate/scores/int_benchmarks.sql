@@ -23,6 +23,7 @@ imported as (
         benchmark,
         max(metric) as metric,
         max(shots) as shots,
+        max(test_of) as test_of,
         bool_and(higher_is_better) as higher_is_better,
         bool_or(is_share) as is_share
     from {{ ref('int_readings') }}
@@ -38,6 +39,7 @@ described as (
         coalesce(measured.n_questions, listed.n_questions) as n_questions,
         imported.metric,
         imported.shots,
+        imported.test_of,
         imported.higher_is_better,
         imported.is_share
     from measured
@@ -55,7 +57,8 @@ corrected as (
         if(
             coalesce(told.ability, told.sub_ability) is null, taxonomy.taxonomy_source, 'correction'
         ) as taxonomy_source,
-        coalesce(told.part_of, taxonomy.part_of) as part_of,
+        -- Another shot count or setting of a benchmark does not count beside it.
+        coalesce(told.part_of, described.test_of, taxonomy.part_of) as part_of,
         coalesce(told.higher_is_better, described.higher_is_better, true) as higher_is_better,
         -- The built-in scores are all out of 100.
         coalesce(described.is_share, true) as is_share,
@@ -65,7 +68,7 @@ corrected as (
         told.cost
     from described
     left join {{ ref('stg_taxonomy') }} as taxonomy
-        on {{ name_key('described.benchmark') }} = taxonomy.name_key
+        on {{ name_key('coalesce(described.test_of, described.benchmark)') }} = taxonomy.name_key
     left join {{ source('raw', 'benchmark_corrections') }} as told
         on described.study = told.study and {{ name_key('described.benchmark') }} = told.key
 )
