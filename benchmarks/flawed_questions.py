@@ -27,7 +27,9 @@ def main(folder: Path, labels: Path) -> None:
     questions, rows = pl.read_parquet(folder / "items.parquet"), duckdb.read_parquet(str(responses))
     runs = rows.project("benchmark, model").distinct().pl()
     sheets = answer_sheets.compute(ImportSettings(), runs, questions, rows)["sheets"]
-    found = question_suspects.compute(DecisionSettings(), questions, sheets, runs, rows)["suspects"]
+    benchmarks = runs.select(pl.col("benchmark").unique(), higher_is_better=True)
+    inputs = questions, sheets, benchmarks, runs, rows
+    found = question_suspects.compute(DecisionSettings(), *inputs)["suspects"]
     _, ids, scores = matrix(pl.read_parquet(responses), "item_id")
     best_third = np.argsort(-np.nanmean(scores, axis=1))[: len(scores) // 3]
     baseline = pl.DataFrame({"item_id": ids, "baseline": 1 - np.nanmean(scores[best_third], 0)})

@@ -1,7 +1,7 @@
 """Answer sheets: a model's results on one benchmark as a line of text, a character a question."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -34,6 +34,10 @@ class Sheets:
         """Each benchmark that has questions, by name, whether or not any model answered them."""
         for (name,), asked in sorted(questions.partition_by("benchmark", as_dict=True).items()):
             yield name, cls.read(sheets.filter(benchmark=name), asked)
+
+    def flipped(self) -> Self:
+        """For a benchmark on which lower is better: the same, with 1 for the best answer."""
+        return replace(self, scores=1 - self.scores)
 
     def written(self) -> pl.DataFrame:
         marks = np.full(self.scores.shape, _PARTLY, dtype=np.uint8)

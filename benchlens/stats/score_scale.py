@@ -34,7 +34,7 @@ class Units:
         is_signed = np.fmin.reduce(scores, axis=0, initial=0) < 0
         higher = np.broadcast_to(higher_is_better, highest.shape)
         # Among percentages, a benchmark on which nobody reaches 1 is a hard one, not a fraction.
-        is_fraction = (highest <= 1) & (np.mean(highest <= 1) >= 0.25)
+        is_fraction = (highest <= 1) & (4 * (highest <= 1).sum() >= len(highest))
         cases = [is_signed | (highest > 100), is_percent & (highest >= 0), is_fraction, higher]
         return cls(np.select(cases, [np.nan, 100.0, 1.0, 100.0], np.nan), higher, is_signed)
 

@@ -1,6 +1,7 @@
 """One benchmark's leaderboard, with the range of ranks that its questions cannot rule out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from scipy.special import stdtrit
@@ -28,6 +29,11 @@ class Standings:
     def tied_with_best(self) -> np.ndarray:
         """Whether no model is clearly ahead."""
         return self.rank_low == 1
+
+    def lowest_first(self) -> Self:
+        """The same standings where lower is better."""
+        end = len(self.score) + 1
+        return replace(self, rank_low=end - self.rank_high, rank_high=end - self.rank_low)
 
 
 def standings(

@@ -23,6 +23,17 @@ def benchmarks_of(
     return ability, [row[0] for row in rows if ability is None or ability in row[1:]]
 
 
+def counted_benchmarks(warehouse: Warehouse, study: str) -> list[str]:
+    """The benchmarks that have scores, less the parts of a total."""
+    query = "select benchmark from dim_benchmarks where study = ? and is_counted and n_models > 0"
+    return warehouse.column(f"{query} order by 1", study)
+
+
+def lower_is_better(warehouse: Warehouse, study: str) -> list[str]:
+    query = "select benchmark from dim_benchmarks where study = ? and not higher_is_better"
+    return warehouse.column(query, study)
+
+
 def leaderboard_rows(
     warehouse: Warehouse, study: str, cohort: str, ability: str | None
 ) -> tuple[str | None, Rows]:
@@ -108,6 +119,21 @@ def measured_abilities(warehouse: Warehouse, study: str, cohort: str) -> list[Ro
             *(study, cohort),
         )
     )
+
+
+def ability_moves(warehouse: Warehouse, study: str) -> list[str]:
+    """A clause for each ability that emerges or fades between two cohorts, the surest first."""
+    rows = warehouse.rows(
+        "from fct_ability_changes where study = ? and change in ('emerges', 'fades') "
+        "qualify row_number() over (partition by cohort_a, cohort_b, name order by level) = 1 "
+        "order by p_value, name",
+        study,
+    )
+    return [move_text(row["name"], row) for row in rows]
+
+
+def move_text(what: str, row: Row) -> str:
+    return what + " {change} from {cohort_a} to {cohort_b} (p = {p_value:.2g})".format(**row)
 
 
 def cluster_groups(

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import polars as pl
+from threadpoolctl import threadpool_limits
 
 from benchlens.analysis.decisions.benchmark_pick import BenchmarkPick, choose_benchmarks
 from benchlens.analysis.decisions.comparison import (
@@ -19,7 +20,7 @@ from benchlens.analysis.sheets import Sheets
 from benchlens.errors import BenchlensError, UsageError, choose
 from benchlens.settings.abilities import AbilitySettings
 from benchlens.settings.decisions import DecisionSettings
-from benchlens.views.abilities import listed
+from benchlens.views.abilities import listed, lower_is_better
 from benchlens.workspace.settings import load_settings
 from benchlens.workspace.warehouse import Warehouse
 
@@ -43,15 +44,18 @@ def pick_benchmarks(
     """The best `count` benchmarks, or the best within `budget`, with their back-test."""
     if (count is None) == (budget is None):
         raise UsageError("Give either --count or --budget.")
-    return choose_benchmarks(
-        _score_table(warehouse, study, warehouse.name("cohort", cohort, study)),
-        load_settings(warehouse.workspace, DecisionSettings),
-        load_settings(warehouse.workspace, AbilitySettings),
-        count=count,
-        budget=budget,
-        keep=[warehouse.name("benchmark", name, study) for name in keep],
-        costs={warehouse.name("benchmark", name, study): c for name, c in (costs or {}).items()},
-    )
+    with _one_thread():
+        return choose_benchmarks(
+            _score_table(warehouse, study, warehouse.name("cohort", cohort, study)),
+            load_settings(warehouse.workspace, DecisionSettings),
+            load_settings(warehouse.workspace, AbilitySettings),
+            count=count,
+            budget=budget,
+            keep=[warehouse.name("benchmark", name, study) for name in keep],
+            costs={
+                warehouse.name("benchmark", name, study): c for name, c in (costs or {}).items()
+            },
+        )
 
 
 def pick_questions(
@@ -67,7 +71,8 @@ def pick_questions(
     sheets = _sheets(warehouse, study, benchmark)
     families = warehouse.frame("select model, family from dim_models where study = ?", study)
     settings = load_settings(warehouse.workspace, DecisionSettings)
-    plan = make_plan(study, benchmark, sheets, families, count, settings)
+    with _one_thread():
+        plan = make_plan(study, benchmark, sheets, families, count, settings)
     return plan, harness_samples(plan, sheets.questions["item_id"].to_list())
 
 
@@ -95,6 +100,7 @@ def compare(
         b,
         table.within(table.cohort.present.sum(axis=1) > 0, chosen),
         {name: _sheets(warehouse, study, name, [a, b]) for name in answered if name not in skipped},
+        lower_is_better(warehouse, study),
         load_settings(warehouse.workspace, DecisionSettings),
     )
     if rows.is_empty():
@@ -106,6 +112,8 @@ def comparison_text(warehouse: Warehouse, rows: pl.DataFrame) -> list[str]:
     alpha = load_settings(warehouse.workspace, DecisionSettings).alpha
     a, b = rows["model_a"][0], rows["model_b"][0]
     lines = []
+    if lower := rows.filter(~pl.col("higher_is_better"))["benchmark"].to_list():
+        lines.append(f"Lower is better on {listed(lower)}.")
     if n_tests := rows["p_value"].count():
         counts = {
             verdict: (rows["verdict"] == verdict).sum() for verdict in (A_AHEAD, B_AHEAD, OPEN)
@@ -144,6 +152,11 @@ def plan_text(plan: PlanFile) -> list[str]:
     elif len(plan.item_ids) < plan.n_questions:
         lines.append("There are too few model families to back-test a fitted method.")
     return lines
+
+
+def _one_thread() -> threadpool_limits:
+    """Picks take many small matrix products, which more threads only slow down."""
+    return threadpool_limits(1, "blas")
 
 
 def _score_table(warehouse: Warehouse, study: str, cohort: str) -> ScoreTable:

@@ -179,6 +179,6 @@ def _notes(
     elif outcomes["random"].revealed < 0.8:
         notes.append(
             "Many scores are missing, and a rule can use only the scores that a model has. Part of "
-            "the lead over a random pick comes from picking benchmarks that are run more often."
+            "any lead over a random pick comes from picking benchmarks that are run more often."
         )
     return notes

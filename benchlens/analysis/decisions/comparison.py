@@ -1,5 +1,6 @@
 """Two models, benchmark by benchmark."""
 
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ import polars as pl
 from scipy.special import bdtr
 
 from benchlens.analysis.decisions.score_table import ScoreTable
-from benchlens.analysis.decisions.standings import NO_ERROR, percent_ceilings
+from benchlens.analysis.decisions.standings import percent_ceilings, why_untested
 from benchlens.analysis.sheets import Sheets
 from benchlens.settings.decisions import DecisionSettings
 from benchlens.stats.paired import holm, paired_tests, questions_to_settle, unpaired_test
@@ -23,7 +24,12 @@ COMPARISON = {
 
 
 def compare_models(
-    a: str, b: str, table: ScoreTable, sheets: dict[str, Sheets], settings: DecisionSettings
+    a: str,
+    b: str,
+    table: ScoreTable,
+    sheets: dict[str, Sheets],
+    lower_is_better: Collection[str],
+    settings: DecisionSettings,
 ) -> pl.DataFrame:
     """A row for each benchmark that both took. Differences are A minus B."""
     rows = _from_totals(a, b, table, settings)
@@ -39,11 +45,13 @@ def compare_models(
     adjusted = holm(np.array([row.get("p_value", np.nan) for row in found]))
     n_open = int((adjusted >= settings.alpha).sum())
     for row, p in zip(found, adjusted, strict=True):
-        row["p_adjusted"] = p
+        row["p_adjusted"], row["higher_is_better"] = p, row["benchmark"] not in lower_is_better
         if np.isnan(p):
             row["verdict"] = UNTESTED
         elif p < settings.alpha:
-            row["verdict"] = A_AHEAD if row["difference"] > 0 else B_AHEAD
+            row["verdict"] = (
+                A_AHEAD if (row["difference"] > 0) == row["higher_is_better"] else B_AHEAD
+            )
         else:
             row["verdict"] = OPEN
             # Holm's bar for the next case to be settled.
@@ -79,13 +87,12 @@ def _from_totals(
             "score_a": first[column],
             "score_b": second[column],
             "difference": first[column] - second[column],
-            "higher_is_better": bool(table.units.higher_is_better[column]),
             "ceiling": ceiling,
             "size": table.benchmarks["n_questions"][int(column)],
         }
         size = settings.questions.get(name, row["size"])
         if not size or np.isnan(ceiling):
-            row["reason"] = "its scores are not a share of right answers" if size else NO_ERROR
+            row["reason"] = why_untested(size)
             continue
         shares = first[column] / ceiling, second[column] / ceiling
         se, low, high, p = unpaired_test(*shares, size, settings.alpha)
@@ -117,7 +124,6 @@ def _from_answers(
         **{name: 100 * getattr(test, name).item() for name in ("difference", "se", "low", "high")},
         "p_questions": test.p_questions.item(),
         "p_value": test.p_value.item(),
-        "higher_is_better": True,
         "method": method + (", clustered by subject" if n_subjects > 1 else ""),
         "reason": None
         if shared.mean() >= settings.min_coverage

@@ -36,7 +36,10 @@ def score_predictions(
     )
     model, benchmark = np.nonzero(~whole.cohort.present)
     is_part = ~whole.benchmarks["is_counted"].to_numpy()
-    thin = f"it takes {settings.min_models} models, 2 benchmarks and {MIN_SCORES_IN_ALL} scores"
+    thin = (
+        f"predictions need {settings.min_models} models, 2 benchmarks "
+        f"and {MIN_SCORES_IN_ALL} scores"
+    )
     reasons = {
         "it is part of a total, which is predicted in its place": is_part[benchmark],
         f"fewer than {settings.min_scores} models took this benchmark": ~usable[benchmark],

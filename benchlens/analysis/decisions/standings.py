@@ -23,7 +23,6 @@ HEALTH = columns(
     real="top_score upper_quartile chance",
     flag="is_saturated is_near_chance is_top_tied",
 )
-NO_ERROR = "no results for single questions, and the number of questions is unknown"
 _HIGHEST_CHANCE = 50
 _SMALL_SCALE = 10  # scores that stay under this may be marks out of 5 or 10
 
@@ -56,9 +55,17 @@ def benchmark_standings(
 def percent_ceilings(table: ScoreTable) -> np.ndarray:
     """The perfect score of each benchmark that is a share of questions answered; else NaN."""
     ceiling = table.units.ceiling
-    doubtful = (ceiling == 100) & (np.nanmax(table.scores, axis=0) <= _SMALL_SCALE)
-    doubtful &= ~table.benchmarks["is_share"].fill_null(False).to_numpy()
-    return np.where(doubtful | ~table.units.higher_is_better, np.nan, ceiling)
+    highest = np.fmax.reduce(table.scores, axis=0, initial=0)
+    doubtful = ((ceiling == 100) & (highest <= _SMALL_SCALE)) | ~table.units.higher_is_better
+    is_share = table.benchmarks["is_share"].fill_null(False).to_numpy()
+    return np.where(doubtful & ~is_share, np.nan, ceiling)
+
+
+def why_untested(size: int | None) -> str:
+    """Why totals alone give no error bars, on a benchmark of `size` questions."""
+    if size:
+        return "its scores are not a share of right answers"
+    return "no results for single questions, and the number of questions is unknown"
 
 
 def _board(
@@ -69,18 +76,18 @@ def _board(
     settings: DecisionSettings,
 ) -> pl.DataFrame:
     """Models with error bars, then those with a score alone, then partial runs."""
-    parts = [reported.with_columns(reason=pl.lit(NO_ERROR))]
     size = settings.questions.get(about["benchmark"], about["n_questions"])
+    parts = [reported.with_columns(reason=pl.lit(why_untested(size)))]
     tested = None
     if answers is not None:
-        tested, reasons = _from_answers(reported, answers, about["n_questions"], ceiling, settings)
+        tested, reasons = _from_answers(reported, answers, about, ceiling, settings)
         parts = [reported.join(reasons, on="model", how="full", coalesce=True)]
         parts[0] = parts[0].with_columns(
             pl.col("reason").fill_null("no results for single questions")
         )
     if tested is None and size and not np.isnan(ceiling):
         found = standings_from_totals(reported["score"].to_numpy() / ceiling, size, settings.alpha)
-        tested = _tested(reported["model"], found, ceiling).with_columns(n_questions=size)
+        tested = _tested(reported["model"], found, about, ceiling).with_columns(n_questions=size)
     if tested is not None:
         rest = parts[0].join(tested, on="model", how="anti")
         # A model without error bars might be ahead of any other.
@@ -90,16 +97,19 @@ def _board(
     rank = pl.col("score").round(9).rank("min", descending=about["higher_is_better"])
     # Tests run on shared questions, which can differ a little from each model's own.
     has_range = pl.col("rank_low").is_not_null()
+    # Nothing shows a tie with a best model that has no error bars.
+    tied, is_best_tested = pl.col("is_tied_with_best"), (has_range & (pl.col("rank") == 1)).any()
     return board.with_columns(rank=rank).with_columns(
         rank_low=pl.when(has_range).then(pl.min_horizontal("rank", "rank_low")),
         rank_high=pl.when(has_range).then(pl.max_horizontal("rank", "rank_high")),
+        is_tied_with_best=pl.when(is_best_tested | ~tied).then(tied),
     )
 
 
 def _from_answers(
     reported: pl.DataFrame,
     answers: Sheets,
-    size: int | None,
+    about: dict[str, Any],
     ceiling: float,
     settings: DecisionSettings,
 ) -> tuple[pl.DataFrame | None, pl.DataFrame]:
@@ -109,7 +119,7 @@ def _from_answers(
     mean = np.nansum(answers.scores, axis=1, dtype=float) / given
     agrees = np.abs(claimed.to_numpy() / ceiling - mean) <= settings.max_mismatch / 100
     has_score = claimed.is_not_null().to_numpy()
-    whole = given >= max(settings.min_coverage * max(given.max(), size or 0), 2)
+    whole = given >= max(settings.min_coverage * max(given.max(), about["n_questions"] or 0), 2)
     used = has_score & whole & agrees
     why = np.select(
         [~has_score, ~whole],
@@ -120,11 +130,14 @@ def _from_answers(
     if not used.any():
         return None, reasons
     found = standings(answers.scores[used], answers.subjects, settings.alpha)
-    tested = _tested(answers.models.filter(used), found, ceiling)
+    tested = _tested(answers.models.filter(used), found, about, ceiling)
     return tested.with_columns(n_questions=given[used]), reasons
 
 
-def _tested(models: pl.Series, found: Standings, ceiling: float) -> pl.DataFrame:
+def _tested(
+    models: pl.Series, found: Standings, about: dict[str, Any], ceiling: float
+) -> pl.DataFrame:
+    found = found if about["higher_is_better"] else found.lowest_first()
     scaled = ("score", "se", "se_questions")
     return pl.DataFrame(
         {
@@ -149,7 +162,7 @@ def _health(
         return row | {"reason": f"fewer than {settings.top_models} models took it"}
 
     reasons = []
-    if np.isnan(ceiling):
+    if np.isnan(ceiling) or not about["higher_is_better"]:
         reasons.append("its scores are not known to be a share of right answers")
     else:
         percent = ranked["score"].to_numpy() * 100 / ceiling

@@ -31,13 +31,17 @@ def question_suspects(
     settings: DecisionSettings,
     questions: pl.DataFrame,
     sheets: pl.DataFrame,
+    benchmarks: pl.DataFrame,
     runs: pl.DataFrame,
     responses: duckdb.DuckDBPyRelation,
 ) -> Tables:
     """`responses` gives the models' own answers; `runs` only stands for it in the cache's key."""
     suspects, has_any = [], len(responses.filter("prediction is not null").limit(1)) > 0
+    lower = benchmarks.filter(~pl.col("higher_is_better"))["benchmark"]
     for name, answers in Sheets.each(sheets, questions):
         own = responses.filter(f"benchmark = {sql_text(name)}" if has_any else "false")
+        if name in lower:
+            answers, own = answers.flipped(), own.project("* replace (1 - score as score)")
         suspects.append(conform(find_suspects(answers, own, settings), SUSPECTS))
     return {"suspects": pl.concat(suspects)}
 

@@ -10,6 +10,7 @@ def model(dbt: Any, session: Any) -> pl.DataFrame:
         "suspects",
         questions=dbt.ref("int_questions"),
         sheets=dbt.ref("int_answer_sheets"),
+        benchmarks=dbt.ref("int_benchmarks"),
         runs=dbt.ref("int_response_runs"),
         responses=dbt.ref("int_responses"),
     )

@@ -43,7 +43,7 @@ models:
         description: The worst rank that they leave open. Two models are tied when neither is clearly ahead.
       - name: is_tied_with_best
         data_type: boolean
-        description: Whether no model with error bars is clearly ahead of it.
+        description: Whether no model is clearly ahead of it. NULL where that is unknown, as it or the best has no error bars.
       - name: method
         data_type: varchar
         description: paired; paired with the average model, when there are too many pairs; or unpaired, from totals.
