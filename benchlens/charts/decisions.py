@@ -65,12 +65,13 @@ def bars(rows: pl.DataFrame, name: str, value: str, title: str, strong: str | No
 def benchmark_pick(backtest: pl.DataFrame, dropped: pl.DataFrame) -> alt.HConcatChart:
     """How the rules compare on unseen models, beside the error on each dropped benchmark."""
     ours = backtest["rule"][0]
-    rules = alt.vconcat(
-        bars(backtest, "rule", "error", "Median error on dropped benchmarks, points", ours),
-        bars(backtest, "rule", "order_changes", "Pairs that change order on one of them, %", ours),
-        bars(backtest, "rule", "overall_order_changes", "Pairs that change order overall, %", ours),
-        spacing=24,
-    )
+    titles = {
+        "error": "Median error on dropped benchmarks, points",
+        "order_changes": "Pairs that change order on one of them, %",
+        "overall_order_changes": "Pairs that change order overall, %",
+    }
+    known = [name for name in titles if backtest[name].count()]
+    rules = alt.vconcat(*(bars(backtest, "rule", n, titles[n], ours) for n in known), spacing=24)
     each = bars(dropped, "benchmark", "error", "Median error when dropped, points")
     return alt.hconcat(rules, each, spacing=40)
 

@@ -36,26 +36,17 @@ def cohorts(warehouse: Warehouse, study: str) -> Section:
     comparisons = list(warehouse.rows(f"from fct_cohort_comparisons {measured}", study))
     if not comparisons:
         return Section("How cohorts differ")
-    moved = [
-        "{name} {change} from {cohort_a} to {cohort_b} (p = {p_value:.2g})".format(**row)
-        for row in warehouse.rows(
-            "from fct_ability_changes where study = ? and change in ('emerges', 'fades') "
-            "qualify row_number() over (partition by cohort_a, cohort_b, name order by level) = 1 "
-            "order by p_value, name",
-            study,
-        )
-    ] + [
-        "the largest cluster {change} from {cohort_a} to {cohort_b} (p = {p_value:.2g})".format(
-            **row
-        )
+    moved = words.ability_moves(warehouse, study) + [
+        words.move_text("the largest cluster", row)
         for row in comparisons
         if row["change"] in ("grows", "shrinks")
     ]
     compared = words.listed([f"{row['cohort_a']} with {row['cohort_b']}" for row in comparisons])
+    unchanged = "The largest cluster does not change between cohorts beyond chance."
+    if warehouse.column("select 1 from fct_ability_changes where study = ? limit 1", study):
+        unchanged = "No ability emerges or fades between cohorts beyond chance."
     finding = Finding(
-        "What the benchmarks measure depends on the kind of model."
-        if moved
-        else "No ability emerges or fades between cohorts beyond chance.",
+        "What the benchmarks measure depends on the kind of model." if moved else unchanged,
         f"Compared {compared}" + (f": {'; '.join(moved[:5])}." if moved else "."),
         "Tentative",
         "permutation tests, corrected within each pair of cohorts only"
@@ -108,7 +99,7 @@ def _on_clusters(warehouse: Warehouse, study: str) -> Iterator[Finding]:
         claim = f"No two of the {placed} rank the models alike."
         yield Finding(claim, "Each is a cluster of its own.", "Tentative", "the cut is a threshold")
         return
-    claim = f"The {placed} fall into {len(groups)} clusters that rank models alike."
+    claim = f"The {placed} fall into {len(groups)} clusters; within one, they rank models alike."
     if len(groups) == 1:
         claim = f"The {placed} all rank models alike."
     support = largest["support"]
@@ -139,7 +130,8 @@ def _on_abilities(warehouse: Warehouse, study: str) -> Iterator[Finding]:
         if not (chosen := firm or rows):
             continue
         evidence = [
-            f"{row['name']}: mean ρ {row['mean_spearman']:.2f}, {row['n_together']} of "
+            f"{row['name']}: mean ρ {row['mean_spearman']:.2f}, "
+            f"{row['n_together'] if row['n_together'] > 1 else 'no two'} of "
             f"{row['n_placed']} in one cluster"
             + (f", but {caveat}" if (caveat := words.type_caveat(row)) else "")
             + "."

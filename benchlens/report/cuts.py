@@ -3,7 +3,7 @@
 from benchlens.errors import BenchlensError
 from benchlens.report.parts import Block, Finding, Section, Text, figure, table
 from benchlens.views import decision_charts, decision_queries
-from benchlens.views.abilities import listed
+from benchlens.views.abilities import counted_benchmarks, listed
 from benchlens.views.decisions import health_rows, health_text
 from benchlens.workspace.warehouse import Rows, Warehouse
 
@@ -33,9 +33,7 @@ def cuts(warehouse: Warehouse, study: str) -> Section:
 
 def _pick(warehouse: Warehouse, study: str) -> tuple[list[Finding], list[Block | None]]:
     """Keep a third of the benchmarks, up to five. A pick with no back-test is not suggested."""
-    (total,) = warehouse.column(
-        "select count(*) from dim_benchmarks where study = ? and is_counted", study
-    )
+    total = len(counted_benchmarks(warehouse, study))
     if total < 3:
         return [], []
     try:
@@ -51,9 +49,11 @@ def _pick(warehouse: Warehouse, study: str) -> tuple[list[Finding], list[Block |
     ours, chance, kept = tested["this pick"], tested["random"], pick.picked["benchmark"].to_list()
     evidence = (
         f"The median error on the dropped benchmarks is {ours['error']:.1f} points, against "
-        f"{chance['error']:.1f} for a random pick, and {ours['overall_order_changes']:.0f}% of "
-        "pairs of models change their overall order."
+        f"{chance['error']:.1f} for a random pick."
     )
+    # With few families, no two models are ever left out together.
+    if (changes := ours["overall_order_changes"]) is not None:
+        evidence += f" Overall, {changes:.0f}% of pairs of models change their order."
     if unmeasured := pick.unmeasured["ability"]:
         evidence += f" Left unmeasured: {listed(unmeasured)}."
     is_better = ours["error"] < chance["error"]

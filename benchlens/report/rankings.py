@@ -1,6 +1,6 @@
 """The report's section on who leads."""
 
-from benchlens.report.parts import Finding, Section, Text, figure, table
+from benchlens.report.parts import Certainty, Finding, Section, Text, figure, table
 from benchlens.views import abilities as words
 from benchlens.views import ability_charts as draw
 from benchlens.views import decision_charts
@@ -8,21 +8,22 @@ from benchlens.views.decisions import standing_rows
 from benchlens.workspace.warehouse import Warehouse
 
 IN_CHART = 30
+# Of two equal models, one wins all of five benchmarks more often than one time in twenty.
+FEWEST_FOR_FIRM = 6
 
 
 def leaderboard(warehouse: Warehouse, study: str) -> Section:
     section = Section("Who leads")
-    ranked = [
-        row for row in words.leaderboard_rows(warehouse, study, "all", None)[1] if row["rank"]
-    ]
+    _, everyone = words.leaderboard_rows(warehouse, study, "all", None)
+    ranked = [row for row in everyone if row["rank"]]
     if not ranked:
         return section
-    benchmarks = warehouse.column(
-        "select benchmark from dim_benchmarks where study = ? and is_counted", study
-    )
+    benchmarks = words.counted_benchmarks(warehouse, study)
     if len(benchmarks) == 1:
         return _on_one_benchmark(warehouse, study, benchmarks[0])
-    section.findings = [_leader(ranked)]
+    section.findings = [
+        overall_leader(ranked, [row["model"] for row in everyone if not row["rank"]])
+    ]
     for cohort in words.cohort_sizes(warehouse, study):
         rows = warehouse.rows(
             """
@@ -62,14 +63,8 @@ def leaderboard(warehouse: Warehouse, study: str) -> Section:
 def _on_one_benchmark(warehouse: Warehouse, study: str, benchmark: str) -> Section:
     """With one benchmark, what doubt there is comes from its questions."""
     rows = [row for row in standing_rows(warehouse, study, benchmark) if row["rank"]]
-    first, is_tested = rows[0], rows[0]["is_tied_with_best"] is not None
-    tied = [r["model"] for r in rows[1:] if r["is_tied_with_best"] or r["rank"] == first["rank"]]
-    finding = Finding(
-        f"{first['model']} leads on {benchmark}"
-        + (f", but is tied with {words.listed(tied, 4)}." if tied else "."),
-        f"It scores {first['score']:.4g}, and {rows[1]['model']} scores {rows[1]['score']:.4g}.",
-        "Firm" if is_tested and not tied else "Tentative",
-        "by tests of each pair of models" if is_tested else "there are no error bars",
+    finding = benchmark_leader(
+        rows, benchmark, benchmark in words.lower_is_better(warehouse, study)
     )
     ranking = warehouse.rows(
         "select rank, model, score, se as standard_error, rank_low || '–' || rank_high as range, "
@@ -84,21 +79,48 @@ def _on_one_benchmark(warehouse: Warehouse, study: str, benchmark: str) -> Secti
     return Section("Who leads", [finding], blocks)
 
 
-def _leader(ranked: list[words.Row]) -> Finding:
+def benchmark_leader(ranked: list[words.Row], benchmark: str, is_flipped: bool) -> Finding:
+    first, second = ranked[:2]
+    leaders = [row["model"] for row in ranked if row["rank"] == 1]
+    claim = f"{_lead(leaders)} on {benchmark}"
+    if rivals := [row["model"] for row in ranked[len(leaders) :] if row["is_tied_with_best"]]:
+        claim += f", but {words.listed(rivals, 4)} could be first"
+    evidence = (
+        f"{first['model']} scores {first['score']:.4g}, and {second['model']} "
+        f"{second['score']:.4g}{'; lower is better' if is_flipped else ''}."
+    )
+    if unknown := sum(row["se"] is None for row in ranked):
+        why = f"there are no error bars for {unknown:,} of {len(ranked):,} models"
+        return Finding(f"{claim}.", evidence, "Tentative", why)
+    certainty: Certainty = "Tentative" if rivals or leaders[1:] else "Firm"
+    return Finding(f"{claim}.", evidence, certainty, "by tests of each pair of models")
+
+
+def _lead(models: list[str]) -> str:
+    return f"{words.listed(models, 4)} {'leads' if len(models) == 1 else 'share the lead'}"
+
+
+def overall_leader(ranked: list[words.Row], unranked: list[str]) -> Finding:
     first = ranked[0]
     tied = [row["model"] for row in ranked if row["rank"] == first["rank"]]
     rivals = [row["model"] for row in ranked[len(tied) :] if row["rank_low"] == 1]
-    claim = f"{words.listed(tied, 4)} {'leads' if len(tied) == 1 else 'share the lead'}"
+    claim = _lead(tied)
     evidence = (
-        f"{first['model']} is expected to beat {first['win_rate']:.0f}% of the other "
-        f"{len(ranked) - 1:,} models on a benchmark. It took "
+        f"{first['model']} is expected to beat {first['win_rate']:.0f}% of its rivals "
+        "on a benchmark. It took "
         f"{first['coverage']:.0%} of the benchmarks."
     )
+    if unranked:
+        evidence += f" No benchmark links the ranked models to {words.listed(unranked, 4)}."
     if first["rank_low"] is None:
         return Finding(f"{claim}.", evidence, "Tentative", "it rests on one benchmark")
     if rivals:
         claim += f", but {words.listed(rivals, 4)} could be first"
     if first["rank_high"] == 1 and not rivals:
+        if unranked:
+            return Finding(f"{claim}.", evidence, "Tentative", "not every model could be ranked")
+        if (taken := first["n_benchmarks"]) < FEWEST_FOR_FIRM:
+            return Finding(f"{claim}.", evidence, "Tentative", f"it took only {taken} benchmarks")
         return Finding(f"{claim}.", evidence, "Firm", "no other model's range reaches first place")
     why = f"its rank could be from {first['rank_low']} to {first['rank_high']}"
     return Finding(f"{claim}.", evidence, "Tentative", why)

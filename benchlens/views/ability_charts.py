@@ -15,6 +15,7 @@ from benchlens.views.abilities import (
     LINKAGES,
     benchmarks_of,
     leaderboard_rows,
+    lower_is_better,
     rho_text,
     source_text,
 )
@@ -54,7 +55,10 @@ def heatmap(
     leaves = heatmap_benchmarks(warehouse, study, cohort, wanted)
     chosen = leaves["benchmark"].to_list()
     if len(leaves) < 2:
-        raise BenchlensError(f"Cohort {cohort} took fewer than two of these benchmarks.")
+        of = f" of {ability}" if ability else ""
+        raise BenchlensError(
+            f"A heat map needs two benchmarks, and cohort {cohort} took {len(leaves)}{of}."
+        )
     pairs = warehouse.frame(
         "from fct_correlations where study = $1 and cohort = $2 "
         "and list_contains($3, benchmark_a) and list_contains($3, benchmark_b)",
@@ -116,9 +120,7 @@ def scatter(
         "and benchmark_a = ? and benchmark_b = ?",
         *(study, cohort, first, second),
     )
-    lower = warehouse.column(
-        "select benchmark from dim_benchmarks where study = ? and not higher_is_better", study
-    )
+    lower = lower_is_better(warehouse, study)
     titles = [f"{name} (lower is better)" if name in lower else name for name in (first, second)]
     key = f"Cohort {cohort}: {rho_text(pair)}. Named: models that the two rank most differently."
     chart = pair_scatter(points, *titles)
@@ -136,10 +138,12 @@ def leaderboard(
         raise BenchlensError(f"No two models of cohort {cohort} took the same benchmark.")
     (level,) = warehouse.column("select max(interval_level) from dim_cohorts")
     shown = f"the best {top} of " if len(ranked) > top else ""
+    bars = f"Bars: the {level:.0%} range of ranks over other benchmarks like these."
+    if not ranked["rank_low"].count():
+        bars = "No ranges, as each took one benchmark: see `benchlens chart standings`."
     key = (
-        f"Cohort {cohort}: {shown}{len(ranked):,} models. "
-        f"Bars: the {level:.0%} range of ranks over "
-        "other benchmarks like these. Coverage: the share of benchmarks taken."
+        f"Cohort {cohort}: {shown}{len(ranked):,} models. {bars} "
+        "Coverage: the share of benchmarks taken."
     )
     title = f"{ability or 'Overall'} ranking"
     return finish(rank_ranges(ranked.head(top)), title, [key, source_text(warehouse, study)])

@@ -8,7 +8,7 @@ import polars as pl
 from benchlens.charts import decisions as draw
 from benchlens.charts.style import BLUE, MUTED, ORANGE, RED, finish
 from benchlens.errors import BenchlensError, UsageError
-from benchlens.views.abilities import listed, source_text
+from benchlens.views.abilities import counted_benchmarks, listed, lower_is_better, source_text
 from benchlens.views.decisions import benchmark_with_questions, prediction_rows, standing_rows
 from benchlens.workspace.warehouse import Warehouse
 
@@ -18,11 +18,21 @@ if TYPE_CHECKING:
 MOST_POINTS = 5000
 
 
-def standings(warehouse: Warehouse, study: str, benchmark: str, top: int = 60) -> alt.TopLevelMixin:
-    """One benchmark's best `top` models, with their standard errors."""
+def standings(
+    warehouse: Warehouse, study: str, benchmark: str | None = None, top: int = 60
+) -> alt.TopLevelMixin:
+    """The best `top` models on a benchmark, or on the study's only one, with standard errors."""
+    if benchmark is None:
+        if len(names := counted_benchmarks(warehouse, study)) != 1:
+            raise UsageError(
+                f"Name a benchmark with --benchmark: {listed(names) or 'none has scores'}."
+            )
+        (benchmark,) = names
     benchmark = warehouse.name("benchmark", benchmark, study)
     ranked = standing_rows(warehouse, study, benchmark).frame().drop_nulls("rank")
-    kinds = {True: "tied with the best", False: "clearly behind another", None: "no error bars"}
+    if ranked.is_empty():
+        raise BenchlensError(f"No model has a score on {benchmark}.")
+    kinds = {True: "tied with the best", False: "clearly behind another", None: "not tested"}
     rows = ranked.head(top).select(
         name="model",
         value="score",
@@ -33,8 +43,9 @@ def standings(warehouse: Warehouse, study: str, benchmark: str, top: int = 60) -
     key = f"{_part(top, len(ranked))} models."
     if rows["low"].count():
         key += " Bars: one standard error. Ties come from tests of pairs, not from overlap."
+    title = _score_title(benchmark in lower_is_better(warehouse, study))
     chart = draw.intervals(
-        rows, "Score", dict(zip(kinds.values(), (BLUE, ORANGE, MUTED), strict=True))
+        rows, title, dict(zip(kinds.values(), (BLUE, ORANGE, MUTED), strict=True))
     )
     return finish(chart, benchmark, [key, source_text(warehouse, study)])
 
@@ -68,13 +79,15 @@ def predictions(
         value="predicted",
         kind=pl.col("beyond_known").replace_strict([False, True], list(kinds)[1:]),
     )
-    rows = pl.concat([measured, estimated], how="diagonal").sort(-pl.col("value"), "name")
+    is_flipped = benchmark is not None and name in lower_is_better(warehouse, study)
+    rows = pl.concat([measured, estimated], how="diagonal")
+    rows = rows.sort("value", "name", descending=[not is_flipped, False])
     # An Elo rating would squeeze a model's percentages into a corner.
     if model and (rows["value"] <= 100).sum() > len(rows) / 2:
         rows = rows.filter(pl.col("value") <= 100)
     total = len(measured) + len(estimated)
     key = f"{_part(min(top, len(rows)), total)} {varied}s. Bars: 90% intervals of the estimates."
-    chart = draw.intervals(rows.head(top), "Score", kinds)
+    chart = draw.intervals(rows.head(top), _score_title(is_flipped), kinds)
     return finish(
         chart, f"{name}: measured and estimated scores", [key, source_text(warehouse, study)]
     )
@@ -133,6 +146,10 @@ def benchmark_pick(
     title = f"Running only {listed(pick.picked['benchmark'].to_list(), 7)}"
     chart = draw.benchmark_pick(pick.backtest, dropped.head(top))
     return finish(chart, title, [key, source_text(warehouse, study)])
+
+
+def _score_title(is_flipped: bool) -> str:
+    return "Score (lower is better)" if is_flipped else "Score"
 
 
 def _part(shown: int, total: int) -> str:

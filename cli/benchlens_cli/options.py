@@ -39,7 +39,12 @@ FormatOption = Annotated[
         help="A table shows the main columns; CSV and JSON have them all.",
     ),
 ]
-OutputOption = Annotated[Path, typer.Option("--output", "-o", help="The file to write.")]
+OutputOption = Annotated[
+    Path, typer.Option("--output", "-o", dir_okay=False, help="The file to write.")
+]
+ChartOption = Annotated[
+    Path | None, typer.Option(dir_okay=False, help="Also draw a chart: .html, .png or .svg.")
+]
 
 
 def open_study(

@@ -39,6 +39,13 @@ def tables():
     ]
     yield "easy", panel
     yield (
+        "five",
+        [
+            {"model": f"m{model}", "benchmark": f"b{benchmark}", "score": score}
+            for (model, benchmark), score in np.ndenumerate(rng.uniform(20, 80, (5, 3)))
+        ],
+    )
+    yield (
         "totals",
         [
             {"model": model, "benchmark": name, "score": score}
@@ -125,3 +132,23 @@ def test_a_thin_study_gets_reasons_in_place_of_predictions(rows):
     found = rows("model", "predict", "-s", "totals")
     assert sorted(found) == ["C", "D"]
     assert all(row["predicted"] is None and row["reason"] for row in found.values())
+
+
+def test_a_study_with_no_prediction_is_not_said_to_have_estimates(cli, own):
+    told = cli("predict", "-s", "totals", "-w", own.root).err
+    assert "predictions need" in told and "estimates" not in told
+
+
+def test_a_pick_among_five_models_is_reported_without_changes_of_order(cli, own, tmp_path):
+    assert cli("report", "-s", "five", "-w", own.root, "-o", tmp_path / "r.html").code == 0
+    page = (tmp_path / "r.html").read_text()
+    assert "for a random pick." in page and "change their order" not in page
+
+
+def test_with_one_benchmark_no_ranges_are_promised_and_it_need_not_be_named(cli, own, tmp_path):
+    chart, where = tmp_path / "chart.svg", ["-s", "easy", "-w", own.root]
+    assert "--benchmark" in cli("leaderboard", *where).err
+    assert cli("chart", "leaderboard", "-o", chart, *where).code == 0
+    assert "No ranges" in chart.read_text() and "Bars" not in chart.read_text()
+    assert cli("chart", "standings", "-o", chart, *where).code == 0
+    assert "one standard error" in chart.read_text()

@@ -74,6 +74,12 @@ def test_a_table_fits_80_columns_and_csv_and_json_agree(cli, command):
     assert cli(*command.split(), "-f", "markdown").out.startswith("| ")
 
 
+@pytest.mark.parametrize("command", ["chart heatmap", "report", "export fct_scores -f csv"])
+def test_a_folder_is_refused_where_a_file_is_written(cli, tmp_path, command):
+    (folder := tmp_path / "out.html").mkdir()
+    assert cli(*command.split(), "-o", folder).code == 2
+
+
 def test_correlations_lists_each_pair_once(cli):
     rows = cli("correlations", "-c", "<10b", "-f", "json").json()
     assert len(rows) == 18 * 17 / 2

@@ -65,6 +65,8 @@ def correlations(
     if adjusted:
         more = ["kendall", "same_size_type", "beyond_general"]
     print_rows(rows, format, ["benchmark_a", "benchmark_b", "n", "spearman", *more])
+    if not warehouse.column(f"select 1 {query} limit 1", *parameters):
+        note("A correlation needs two benchmarks, and there are fewer here.")
     if "base" in more:
         note("base, chat: the correlation within each type, where its strength differs.")
     counts = f"select reason, count(*) {query} and reason is not null group by 1 order by 2 desc, 1"
@@ -202,10 +204,6 @@ def cohorts(
     for row in rows:
         if row["reason"]:
             note("{cohort_a} and {cohort_b}: {reason}.".format(**row))
-    moved = [
-        "{name} {change} from {cohort_a} to {cohort_b} (p = {p_value:.2g}).".format(**row)
-        for row in abilities
-        if row["change"] in ("emerges", "fades")
-    ]
     if abilities:
-        note("\n".join(dict.fromkeys(moved)) or "No ability emerges or fades beyond chance.")
+        moves = (f"{move}." for move in words.ability_moves(warehouse, study))
+        note("\n".join(moves) or "No ability emerges or fades beyond chance.")

@@ -1,6 +1,5 @@
 """Is one model really ahead of another, and can a benchmark tell?"""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,16 +9,13 @@ from benchlens.workspace.warehouse import Rows
 from benchlens_cli.app import Group, command
 from benchlens_cli.options import (
     BenchmarkOption,
+    ChartOption,
     FormatOption,
     StudyOption,
     WorkspaceOption,
     open_study,
 )
 from benchlens_cli.output import Format, note, print_rows, print_view, write_chart
-
-ChartOption = Annotated[
-    Path | None, typer.Option(dir_okay=False, help="Also draw a chart: .html, .png or .svg.")
-]
 
 
 @command(Group.DECISIONS, "compare simulated-36 simulated-30 --study simulated")

@@ -40,7 +40,7 @@ def _print_clusters(warehouse: Warehouse) -> None:
             group["representative"],
             ", ".join(name for name in group["members"] if name != group["representative"])
             or "(itself alone)",
-            group["support"] and f"{group['support']:.0%}",
+            None if group["support"] is None else f"{group['support']:.0%}",
         )
         for group in groups
     ]

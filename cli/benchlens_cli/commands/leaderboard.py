@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from benchlens.errors import UsageError
-from benchlens.views.abilities import leaderboard_rows
+from benchlens.views.abilities import counted_benchmarks, leaderboard_rows, lower_is_better
 from benchlens.views.decisions import health_rows, health_text, reason_text, standing_rows
 from benchlens.workspace.warehouse import Rows, Warehouse
 from benchlens_cli.app import Group, chart_app, command, subcommand
@@ -57,8 +57,11 @@ def leaderboard(
     ]
     headers = ["rank", "model", "range", "win_rate", "benchmarks", "coverage"]
     print_view(rows, format, Rows(headers, view))
-    for reason in sorted({row["reason"] for row in rows if row["reason"]}):
-        note(f"Where a value is missing, {reason}.")
+    if len(names := counted_benchmarks(warehouse, study)) == 1:
+        note(f"One benchmark gives no ranges. For its scores and ties, add --benchmark {names[0]}.")
+        return
+    for line in reason_text(rows, "model"):
+        note(line)
 
 
 def _standings(
@@ -73,6 +76,8 @@ def _standings(
     print_view(
         rows, format, Rows(["rank", "model", "score", "se", "range", "tied_with_best"], view)
     )
+    if benchmark in lower_is_better(warehouse, study):
+        note(f"Lower is better on {benchmark}.")
     if any(row["se"] != row["se_questions"] for row in rows):
         note(
             "Errors and paired tests are clustered by subject: two models are tied when their gap "
@@ -89,8 +94,8 @@ def _range(row: dict[str, Any]) -> str | None:
 @subcommand(chart_app, "chart standings -s simulated -b simulated-exam --output exam.png")
 def standings(
     output: OutputOption,
-    benchmark: Annotated[str, typer.Option("--benchmark", "-b", help="The benchmark.")],
     study: StudyOption = None,
+    benchmark: BenchmarkOption = None,
     workspace: WorkspaceOption = None,
 ) -> None:
     """One benchmark's scores with standard errors, and the models tied with the best."""

@@ -15,11 +15,12 @@ from benchlens.workspace.layout import replacing
 from benchlens.workspace.warehouse import Rows
 from benchlens_cli.app import Group, app, command, subcommand
 from benchlens_cli.building import progress_bar
-from benchlens_cli.commands.compare import ChartOption
 from benchlens_cli.options import (
     BenchmarkOption,
+    ChartOption,
     CohortOption,
     FormatOption,
+    OutputOption,
     StudyOption,
     WorkspaceOption,
     open_study,
@@ -110,9 +111,7 @@ def _cost(text: str) -> tuple[str, float]:
 @subcommand(pick_app, "pick questions -s simulated -b simulated-exam --count 50 -o plan.json")
 def questions(
     count: Annotated[int, typer.Option(min=2, help="How many questions to keep.")],
-    output: Annotated[
-        Path, typer.Option("--output", "-o", dir_okay=False, help="The plan file to write.")
-    ],
+    output: OutputOption,
     benchmark: BenchmarkOption = None,
     study: StudyOption = None,
     format: FormatOption = Format.TABLE,

@@ -33,7 +33,10 @@ def predict(
     model = model and warehouse.name("model", model, study)
     rows = prediction_rows(warehouse, study, benchmark, model)
     print_rows(rows, format, ["model", "benchmark", "predicted", "low", "high", "beyond_known"])
-    note(prediction_text(warehouse, study, benchmark) if len(rows) else "No score is missing.")
+    if any(row["predicted"] is not None for row in rows):
+        note(prediction_text(warehouse, study, benchmark))
+    elif not rows:
+        note("No score is missing among the models and benchmarks that have any.")
     if any(row["beyond_known"] for row in rows):
         note("beyond_known: stronger or weaker overall than every model that took the benchmark.")
     for line in reason_text(rows, "benchmark"):

@@ -11,7 +11,7 @@ from benchlens.workspace.layout import Workspace
 from benchlens.workspace.queries import analyses, run_query
 from benchlens.workspace.warehouse import Rows, Warehouse
 from benchlens_cli.app import Group, command
-from benchlens_cli.options import FormatOption, OutputOption, WorkspaceOption
+from benchlens_cli.options import FormatOption, WorkspaceOption
 from benchlens_cli.output import Format, note, print_rows, stream_rows
 
 QUERY_HELP = "SQL, a mart's or an analysis's name, a .sql file, or - for stdin."
@@ -45,7 +45,9 @@ def sql(
 @command(Group.OUTPUT, "export fct_correlations --output correlations.xlsx")
 def export(
     query: Annotated[str, typer.Argument(help=f"{QUERY_HELP} `all` is every mart.")],
-    output: OutputOption,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="The file to write, or a folder for `all`.")
+    ],
     study: OnlyStudyOption = None,
     format: Annotated[
         str | None,
@@ -62,6 +64,8 @@ def export(
     if not format and named not in FORMATS:
         raise UsageError(f"End the file name in one of {', '.join(FORMATS)}, or give --format.")
     format = choose("format", format or named, FORMATS)
+    if output.is_dir() and (query != "all" or format == "xlsx"):
+        raise UsageError(f"{output} is a folder. Name a file.")
     warehouse = Warehouse(Workspace.locate(workspace))
     if output.resolve() == warehouse.workspace.warehouse:
         raise UsageError("That would overwrite the warehouse.")
