@@ -1,7 +1,9 @@
 """The one way that Python models compute: study by study, and only what has changed."""
 
 import hashlib
+import io
 import shutil
+import zlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -13,6 +15,7 @@ import duckdb
 import polars as pl
 from threadpoolctl import threadpool_limits
 
+from benchlens.errors import BenchlensError
 from benchlens.settings import Settings
 from benchlens.workspace.layout import PACKAGE, Workspace, replacing
 from benchlens.workspace.settings import load_settings
@@ -50,12 +53,9 @@ class Analysis:
             data = sorted((label, by_study.get(study)) for label, by_study in prints.items())
             key = _digest(repr((study, data, settings.model_dump_json(), _code())).encode())
             keys.add(key)
-            part = _stored(f"{key}/{name}.parquet", cached, provisional)
+            part = _stored(f"{key}/{name}.table", cached, provisional)
             if part is None:
-                # On one thread, matrix products round alike on every run. They are mostly small,
-                # and on a busy machine threads that wait for each other take five times as long.
-                with threadpool_limits(1, user_api="blas"):
-                    tables = self.compute(settings, **self._rows_of(study, inputs))
+                tables = self._compute(study, settings, inputs)
                 folder = (provisional if isinstance(tables, Provisional) else cached) / key
                 part = self._store(tables, folder)[name]
             parts.append(part.insert_column(0, pl.Series("study", [study] * len(part), pl.String)))
@@ -65,6 +65,18 @@ class Analysis:
                 shutil.rmtree(entry, ignore_errors=True)
         return pl.concat(parts)
 
+    def _compute(self, study: str, settings: Settings, inputs: Mapping[str, Relation]) -> Tables:
+        try:
+            # On one thread, matrix products round alike on every run. They are mostly small, and
+            # on a busy machine threads that wait for each other take five times as long.
+            with threadpool_limits(1, user_api="blas"):
+                return self.compute(settings, **self._rows_of(study, inputs))
+        except BenchlensError:
+            raise
+        except Exception as error:
+            name = self.compute.__name__
+            raise BenchlensError(f"{name} failed on the study {study}: {error!r}") from error
+
     def _rows_of(self, study: str, inputs: Mapping[str, Relation]) -> dict[str, Any]:
         is_study = duckdb.ColumnExpression("study") == duckdb.ConstantExpression(study)
         chosen = {k: rows.filter(is_study).project("* exclude study") for k, rows in inputs.items()}
@@ -73,8 +85,9 @@ class Analysis:
     def _store(self, tables: Tables, folder: Path) -> Tables:
         typed = {name: conform(tables.get(name), schema) for name, schema in self.schemas.items()}
         for name, table in typed.items():
-            with replacing(folder / f"{name}.parquet") as draft:
-                table.write_parquet(draft)
+            table.write_parquet(content := io.BytesIO())
+            with replacing(folder / f"{name}.table") as draft:
+                draft.write_bytes(_checksum(content.getvalue()) + content.getvalue())
         return typed
 
 
@@ -111,12 +124,15 @@ def conform(table: pl.DataFrame | None, schema: Schema, **constants: str) -> pl.
 
 
 def _stored(name: str, *folders: Path) -> pl.DataFrame | None:
-    for folder in folders:
-        try:
-            return pl.read_parquet((folder / name).read_bytes())
-        except (OSError, pl.exceptions.PolarsError):
-            continue
+    for path in (folder / name for folder in folders):
+        if path.is_file() and (entry := path.read_bytes())[:4] == _checksum(entry[4:]):
+            return pl.read_parquet(entry[4:])
     return None
+
+
+def _checksum(content: bytes) -> bytes:
+    """Parquet has none of its own, so a changed byte would be read as another number."""
+    return zlib.crc32(content).to_bytes(4)
 
 
 def _fingerprints(rows: Relation) -> dict[str, tuple[int, int]]:

@@ -46,9 +46,15 @@ def test_changed_settings_and_damaged_files_are_computed_again(totals):
     workspace = Workspace.locate()
     workspace.settings_file.write_text("[abilities]\nseed = 1")
     assert totals(ROWS)[1] == [3, 5]
-    for file in workspace.cache.rglob("*.parquet"):
-        file.write_bytes(file.read_bytes()[:-20])
-    assert totals(ROWS)[1] == [3, 5]
+    for damage in (lambda old: old[:-20], lambda old: old[:40] + bytes([old[40] ^ 1]) + old[41:]):
+        for file in workspace.cache.rglob("*.table"):
+            file.write_bytes(damage(file.read_bytes()))
+        assert totals(ROWS)[1] == [3, 5]
+
+
+def test_a_failure_names_the_study(totals):
+    with pytest.raises(BenchlensError, match="total failed on the study a"):
+        totals([("a", "x", "text")])
 
 
 def test_a_provisional_result_lasts_for_one_build(totals):
