@@ -6,14 +6,13 @@ The data is simulated. The workspaces stay in the folder, for commands.py.
 
 import shutil
 import sys
-from functools import partial
 from pathlib import Path
 
 import duckdb
 
 import simulate
 from benchlens.workspace.layout import sql_text
-from timing import BENCHLENS, race, run
+from timing import BENCHLENS, run
 
 SHAPES = {
     "responses": (5000, simulate.write_responses),
@@ -67,7 +66,8 @@ def main(scratch: Path, shapes: list[str]) -> None:
             times.append(measure(folder, workspace := fresh(f"{shape}-{models}-workspace")))
         print("  growth:", *(f"{name} {times[1][name] / times[0][name]:.1f}×" for name in times[0]))
         if shape == "responses":
-            peer = race({"peer": partial(rewrite_and_check, folder)}, 1)["peer"]
+            # In another process, as later commands would inherit its peak of memory.
+            peer, _ = run([sys.executable, __file__, folder, "peer"])
             ours = times[1]["import"] + times[1]["build"]
             print(f"  DuckDB's rewrite and check: {peer:.1f} s; ours {ours / peer:.1f}× that")
             beside, alone = (
@@ -78,4 +78,7 @@ def main(scratch: Path, shapes: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]).resolve(), sys.argv[2:] or list(SHAPES))
+    if sys.argv[2:] == ["peer"]:
+        rewrite_and_check(Path(sys.argv[1]))
+    else:
+        main(Path(sys.argv[1]).resolve(), sys.argv[2:] or list(SHAPES))
