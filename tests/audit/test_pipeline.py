@@ -22,13 +22,14 @@ def answers(seed, n_models=30, own_skill=0.0):
     return (rng.logistic(size=skill.shape) < skill - rng.normal(0, 1.5, len(TOPICS))).astype(float)
 
 
-def audit(scores, topics=TOPICS, groups=None, has_text=True, shuffle=0, **settings):
+def audit(scores, topics=TOPICS, groups=None, has_text=True, shuffle=0, higher=True, **settings):
     ids = [f"q{n:03}" for n in range(scores.shape[1])]
     names = [f"m{n:02}" for n in range(len(scores))]
     questions = pl.DataFrame({"item_id": ids}).with_columns(
         benchmark=pl.lit("b"),
         category=pl.lit("all"),
         has_text=has_text,
+        higher_is_better=higher,
         topic=pl.Series([None] * len(ids) if topics is None else topics, dtype=pl.Int64),
         concept_group=pl.Series(groups or [None] * len(ids), dtype=pl.Int64),
     )
@@ -54,6 +55,14 @@ def test_a_dominant_topic_with_its_own_skill_is_found_and_a_harmless_one_is_not(
     harmless = [by_stage(audit(answers(s)), "verdict")["diversity"] for s in range(5)]
     assert harmful == ["below_chance"] * 5
     assert "below_chance" not in harmless
+
+
+def test_where_lower_is_better_only_the_scores_are_mirrored():
+    plain, mirrored = audit(answers(0)), audit(1 - answers(0), higher=False)
+    assert mirrored["questions"].equals(plain["questions"])
+    assert mirrored["ranks"]["rank"].equals(plain["ranks"]["rank"])
+    for table, column, total in [("ranks", "score", 100), ("stages", "score_change", 0)]:
+        assert (mirrored[table][column] + plain[table][column] - total).abs().max() < 1e-9
 
 
 def test_redundancy_is_not_blamed_for_what_diversity_did():

@@ -40,13 +40,21 @@ def question_audit(
     sheets: pl.DataFrame,
     models: pl.DataFrame,
 ) -> Tables:
-    """`questions` has each one's category, and its topic and concept group where it has text."""
+    """`questions` has each one's category and direction and, with text, its topic and group."""
     parts = defaultdict(list)
     for benchmark, answers in Sheets.each(sheets, questions):
         described = answers.models.to_frame().join(models, "model", "left", maintain_order="left")
-        for name, table in _audit(settings, answers.questions, described, answers.scores):
-            parts[name].append(conform(table, TABLES[name], benchmark=benchmark))
+        is_flipped = not answers.questions["higher_is_better"].all()
+        scores = (answers.flipped() if is_flipped else answers).scores
+        for name, found in _audit(settings, answers.questions, described, scores):
+            table = conform(found, TABLES[name], benchmark=benchmark)
+            parts[name].append(_flipped_back(table) if is_flipped else table)
     return {name: pl.concat(tables) for name, tables in parts.items()}
+
+
+def _flipped_back(table: pl.DataFrame) -> pl.DataFrame:
+    """Scores are reported as they were given, in whichever table has them."""
+    return table.with_columns(-pl.col("^score$") + 100, -pl.col("^score_change$"))
 
 
 def _audit(

@@ -6,9 +6,12 @@ select
     questions.item_id,
     questions.category,
     questions.has_text,
+    benchmarks.higher_is_better,
     labels.topic,
     labels.concept_group
 from {{ ref('int_audit_questions') }} as questions
+inner join {{ ref('int_benchmarks') }} as benchmarks
+    on questions.study = benchmarks.study and questions.benchmark = benchmarks.benchmark
 left join {{ ref('int_question_labels') }} as labels
     on
         questions.study = labels.study
