@@ -79,10 +79,13 @@ def suspects(warehouse: Warehouse, study: str) -> Section:
 
 
 def _finding(scope: Scope) -> Finding:
-    verdicts = {
-        (words.ATTRIBUTES[row["stage"]], row["verdict"])
+    stages = [
+        row
         for row in words.stage_rows(scope)
-        if row["verdict"] and row["category"] == "all"
+        if row["stage"] in words.ATTRIBUTES and row["category"] == "all"
+    ]
+    verdicts = {
+        (words.ATTRIBUTES[row["stage"]], row["verdict"]) for row in stages if row["verdict"]
     }
     # The claim already says it where a stage does nothing.
     facts = [
@@ -94,11 +97,11 @@ def _finding(scope: Scope) -> Finding:
         claim = (
             f"The questions of {name} are described, but their effect on the ranking is not known."
         )
-        return Finding(claim, evidence, "Counted", "too few models' answers to test it")
+        return Finding(claim, evidence, "Counted", stages[0]["reason"])
     if moved := sorted(what for what, verdict in verdicts if verdict == "below_chance"):
         claim = f"The ranking on {name} depends on its questions' {listed(moved)}."
     else:
-        claim = f"The ranking on the whole of {name} survives evening out its questions."
+        claim = f"Evening out the whole of {name} moves its ranking no more than chance would."
     return Finding(claim, evidence, "Tested", "against 95% of random sets of as many questions")
 
 
@@ -109,12 +112,13 @@ def _audited(scope: Scope) -> list[Block | None]:
         "topic (diversity), then without redundant questions (dr), then with difficulty evened out "
         "(ddr), and on each band of difficulty alone.",
         words.panel_text(scope),
+        words.VARIETY if (topics := words.topic_table(scope)) else None,
         *words.gaps(scope),
     ]
     stages = words.agreement_table(scope, words.STAGES)
     return [
         Text(" ".join(filter(None, about)), heading=name),
-        table("Topics", words.topic_table(scope), "fct_diversity"),
+        table("Topics", topics, "fct_diversity"),
         figure(audit_charts.topics, scope),
         figure(audit_charts.difficulty, scope),
         figure(audit_charts.agreement, scope),

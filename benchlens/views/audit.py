@@ -154,6 +154,7 @@ def panel_text(scope: Scope) -> str | None:
 
 def findings(scope: Scope) -> list[str]:
     """For one benchmark, a sentence or two on each attribute that could be measured."""
+    assert scope.benchmark is not None, "topics are numbered within a benchmark"
     (n,) = scope.rows(
         "count(distinct topic) as topics, count(question) as texts, "
         "count(duplicate_group) - count(distinct duplicate_group) as repeats, "

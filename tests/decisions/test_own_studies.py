@@ -4,9 +4,11 @@ import numpy as np
 import polars as pl
 import pytest
 
+from benchlens.report import questions
 from benchlens.workspace.build import build
 from benchlens.workspace.importing import import_files
 from benchlens.workspace.layout import Workspace
+from benchlens.workspace.warehouse import Warehouse
 
 ODD_NAME = "it's {{ a }}"
 
@@ -38,6 +40,7 @@ def tables():
         for row in long(ODD_NAME, **{f"m{n}": [0, *(rng.random(40) < 0.97)]})
     ]
     yield "easy", panel
+    yield "textless", long("quiz", **{f"m{n}": rng.random(60) < 0.3 + n / 30 for n in range(15)})
     yield (
         "five",
         [
@@ -152,3 +155,9 @@ def test_with_one_benchmark_no_ranges_are_promised_and_it_need_not_be_named(cli,
     assert "No ranges" in chart.read_text() and "Bars" not in chart.read_text()
     assert cli("chart", "standings", "-o", chart, *where).code == 0
     assert "one standard error" in chart.read_text()
+
+
+def test_a_report_blames_missing_text_and_not_the_number_of_models(own):
+    with Warehouse(own) as warehouse:
+        (finding,) = questions.audit(warehouse, "textless").findings
+    assert "no text" in finding.why

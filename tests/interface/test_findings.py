@@ -1,6 +1,7 @@
-"""A finding on who leads is never surer than its evidence."""
+"""A finding says no more than its evidence does."""
 
 from benchlens.report.rankings import benchmark_leader, overall_leader
+from benchlens_cli.commands.demo import print_audit
 
 
 def row(model, rank, **more):
@@ -28,3 +29,9 @@ def test_equal_scores_share_the_lead():
     found = benchmark_leader([row("a", 1), row("b", 1)], "loss", True)
     assert (found.claim, found.certainty) == ("a and b share the lead on loss.", "Tentative")
     assert "lower is better" in found.evidence
+
+
+def test_the_demo_counts_the_questions_of_one_benchmark(warehouse, capsys):
+    print_audit(warehouse)
+    (size,) = warehouse.column("select count(*) from fct_questions where benchmark like '%-exam'")
+    assert f"of {size} questions repeat" in " ".join(capsys.readouterr().out.split())

@@ -9,7 +9,7 @@ from benchlens_cli.options import WorkspaceOption
 from benchlens_cli.output import Format, note, paragraphs, print_rows
 
 STUDIES = (DEFAULT_STUDY, "opencompass-2023")
-SIMULATED = "simulated"
+EXAM = ("simulated", "simulated-exam")  # a study, and its benchmark
 COHORT = "<10B"  # the models that the abilities paper studied
 
 
@@ -22,8 +22,7 @@ def demo(workspace: WorkspaceOption = None) -> None:
     warehouse = Warehouse(Workspace.locate(workspace))
     _print_clusters(warehouse)
     _print_abilities(warehouse)
-    print("\nThe question audit, on a simulated exam with planted faults")
-    print(paragraphs("\n".join(audit.findings(audit.Scope(warehouse, SIMULATED)))))
+    print_audit(warehouse)
     _write_charts(warehouse)
 
 
@@ -65,6 +64,11 @@ def _print_abilities(warehouse: Warehouse) -> None:
         print(paragraphs(f"{study}: {limits}"))
 
 
+def print_audit(warehouse: Warehouse) -> None:
+    print("\nThe question audit, on a simulated exam with planted faults")
+    print(paragraphs("\n".join(audit.findings(audit.Scope(warehouse, *EXAM)))))
+
+
 def _write_charts(warehouse: Warehouse) -> None:
     from benchlens.charts.save import FORMATS, save_chart
     from benchlens.report.page import write_report
@@ -80,7 +84,7 @@ def _write_charts(warehouse: Warehouse) -> None:
         "leaderboard": draw.leaderboard(warehouse, DEFAULT_STUDY),
     }
     for kind in ("topics", "difficulty", "ranks", "agreement"):
-        charts[f"simulated-{kind}"] = getattr(audit_charts, kind)(audit.Scope(warehouse, SIMULATED))
+        charts[f"simulated-{kind}"] = getattr(audit_charts, kind)(audit.Scope(warehouse, *EXAM))
     for name, chart in charts.items():
         for suffix in FORMATS:
             save_chart(chart, folder / f"{name}{suffix}")
