@@ -26,13 +26,12 @@ class Cohort:
 
     @cached_property
     def families(self) -> np.ndarray:
-        """Each model's family as 0, 1, ...; an unknown family is a family of one."""
-        return _groups(self.models, "family", "model")
+        return family_codes(self.models)
 
     @cached_property
     def wholes(self) -> np.ndarray:
         """Each benchmark as 0, 1, ..., with one number for all parts of the same benchmark."""
-        return _groups(self.benchmarks, "part_of", "benchmark")
+        return codes(self.benchmarks["part_of"].fill_null(self.benchmarks["benchmark"]))
 
     def with_models(self, chosen: np.ndarray) -> Self:
         return replace(self, models=self.models.filter(chosen), scores=self.scores[chosen])
@@ -68,11 +67,16 @@ def cohort_from(name: str, rows: pl.DataFrame) -> Cohort:
     models = described("model", "family", "params_b", "model_type")
     benchmarks = described("benchmark", "ability", "sub_ability", "part_of", "is_counted")
     scores = np.full((len(models), len(benchmarks)), np.nan)
-    at = tuple(rows[key].rank("dense").to_numpy() - 1 for key in ("model", "benchmark"))
+    at = tuple(codes(rows[key]) for key in ("model", "benchmark"))
     scores[at] = rows["oriented_score"].to_numpy()
     return Cohort(name, models, benchmarks, scores)
 
 
-def _groups(frame: pl.DataFrame, group: str, name: str) -> np.ndarray:
-    """A row with no group stands alone, or with the rows whose group has its name."""
-    return frame[group].fill_null(frame[name]).rank("dense").to_numpy().astype(np.intp) - 1
+def codes(labels: pl.Series) -> np.ndarray:
+    """Each label as 0, 1, ..., in their sorted order."""
+    return labels.rank("dense").to_numpy().astype(np.intp) - 1
+
+
+def family_codes(models: pl.DataFrame) -> np.ndarray:
+    """Each model's family. One with none stands alone, or with the family that has its name."""
+    return codes(models["family"].fill_null(models["model"]))

@@ -7,6 +7,8 @@ from typing import Self
 import numpy as np
 import polars as pl
 
+from benchlens.analysis.cohort import codes
+
 _RIGHT, _WRONG, _PARTLY, _UNANSWERED = b"10~-"
 
 
@@ -56,8 +58,8 @@ class Sheets:
     @property
     def subjects(self) -> np.ndarray | None:
         """Each question's subject as 0, 1, ...; None unless there are several."""
-        codes = self.questions["subject"].fill_null("").rank("dense").to_numpy().astype(np.intp) - 1
-        return codes if codes.any() else None
+        subjects = codes(self.questions["subject"].fill_null(""))
+        return subjects if subjects.any() else None
 
     def whole_runs(self, min_coverage: float) -> np.ndarray:
         """Marks the models that answered nearly as many questions as any did."""

@@ -5,10 +5,9 @@ from collections.abc import Mapping
 import altair as alt
 import polars as pl
 
-from benchlens.charts.style import BLUE, FAINT, INK, MUTED, ORANGE, PALETTE, RED, Chart
+from benchlens.charts.style import BLUE, FAINT, GREY, INK, MUTED, ORANGE, PALETTE, RED, Chart
 
 WIDTH = 420
-GREY = "#9aa5b1"
 
 
 def intervals(

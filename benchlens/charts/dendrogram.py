@@ -8,7 +8,7 @@ from itertools import cycle
 import altair as alt
 import polars as pl
 
-from benchlens.charts.style import INK, MUTED, PALETTE, RED, Chart, shortened
+from benchlens.charts.style import GREY, INK, MUTED, PALETTE, RED, Chart, shortened
 
 ROW = 17
 WIDTH = 330
@@ -29,7 +29,7 @@ def dendrograms(trees: Sequence[TreeData], abilities: Sequence[str]) -> alt.HCon
     top = max(max(tree.merges["height"].to_list()) for tree in trees)
     top = max(top, *(tree.cut for tree in trees)) * 1.08
     looks = dict(zip(abilities, zip(cycle(PALETTE), cycle(SHAPES)), strict=False))
-    looks[NO_ABILITY] = ("#9aa5b1", "circle")
+    looks[NO_ABILITY] = (GREY, "circle")
     leaves = pl.concat(tree.leaves for tree in trees).drop_nulls("cluster")
     used = leaves["ability"].fill_null(NO_ABILITY)
     looks = {name: look for name, look in looks.items() if name in used}

@@ -16,15 +16,9 @@ Chart = alt.LayerChart | alt.FacetChart
 INK = "#1f2933"
 MUTED = "#616e7c"
 FAINT = "#d9dee3"
-BLUE, ORANGE, GREEN, PINK, SKY, RED, YELLOW = PALETTE = [
-    "#0072b2",
-    "#e69f00",
-    "#009e73",
-    "#cc79a7",
-    "#56b4e9",
-    "#d55e00",
-    "#b5a900",
-]
+GREY = "#9aa5b1"
+BLUE, ORANGE, SKY, RED = "#0072b2", "#e69f00", "#56b4e9", "#d55e00"
+PALETTE = [BLUE, ORANGE, "#009e73", "#cc79a7", SKY, RED, "#b5a900"]
 DIVERGING = ["#b35806", "#fdb863", "#f7f7f7", "#92c5de", "#08519c"]
 FONT = "Helvetica, Arial, Liberation Sans, sans-serif"
 

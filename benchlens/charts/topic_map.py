@@ -6,13 +6,13 @@ import altair as alt
 import numpy as np
 import polars as pl
 
-from benchlens.charts.style import INK, PALETTE, Chart
+from benchlens.charts.style import GREY, INK, PALETTE, Chart
 
 SIDE = 720
 GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 GRID = 160
 MOST_LABELS = 24
-OTHERS, GREY = "(other)", "#aab2bb"
+OTHERS = "(other)"
 
 
 def topic_map(topics: pl.DataFrame, questions: pl.DataFrame) -> Chart:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from benchlens.charts.save import printable_data, specification
 from benchlens.charts.scatter import open_scatter
+from benchlens.phrases import listed
 from benchlens.report.parts import (
     Block,
     Figure,
@@ -41,7 +42,7 @@ def cohorts(warehouse: Warehouse, study: str) -> Section:
         for row in comparisons
         if row["change"] in ("grows", "shrinks")
     ]
-    compared = words.listed([f"{row['cohort_a']} with {row['cohort_b']}" for row in comparisons])
+    compared = listed([f"{row['cohort_a']} with {row['cohort_b']}" for row in comparisons])
     unchanged = "The largest cluster does not change between cohorts beyond chance."
     if warehouse.column("select 1 from fct_ability_changes where study = ? limit 1", study):
         unchanged = "No ability emerges or fades between cohorts beyond chance."
@@ -105,7 +106,7 @@ def _on_clusters(warehouse: Warehouse, study: str) -> Iterator[Finding]:
     support = largest["support"]
     evidence = [
         f"The {'largest' if groups[1:] else 'one'} cluster has "
-        f"{words.listed(largest['members'], 8)}; "
+        f"{listed(largest['members'], 8)}; "
         f"{largest['representative']} stands for it, with a lowest ρ of "
         f"{largest['weakest']:.2f}.",
         words.apart_text(largest),
@@ -138,10 +139,10 @@ def _on_abilities(warehouse: Warehouse, study: str) -> Iterator[Finding]:
             for row in chosen[:4]
         ]
         if others := [row["name"] for row in rows if row not in chosen]:
-            evidence.append(f"Tentatively also {words.listed(others)}.")
+            evidence.append(f"Tentatively also {listed(others)}.")
         known = [row["confidence"] for row in chosen if row["confidence"] is not None]
         yield Finding(
-            f"The benchmarks of {words.listed([row['name'] for row in chosen])} "
+            f"The benchmarks of {listed([row['name'] for row in chosen])} "
             f"{'' if firm else 'tentatively '}{claim}.",
             " ".join(evidence),
             "Firm" if firm else "Tentative",

@@ -1,10 +1,11 @@
 """The report's section on what could be dropped."""
 
 from benchlens.errors import BenchlensError
+from benchlens.phrases import listed
 from benchlens.report.parts import Block, Finding, Section, Text, figure, table
 from benchlens.views import decision_charts, decision_queries
-from benchlens.views.abilities import counted_benchmarks, listed
 from benchlens.views.decisions import health_rows, health_text
+from benchlens.views.study import counted_benchmarks
 from benchlens.workspace.warehouse import Rows, Warehouse
 
 MOST_KEPT = 5

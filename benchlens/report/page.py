@@ -10,10 +10,10 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from benchlens.charts.save import chart_library
+from benchlens.phrases import counted
 from benchlens.plaintext import printable
 from benchlens.report import abilities, cuts, quality, questions, rankings
 from benchlens.views.abilities import cohort_sizes
-from benchlens.views.quality import count
 from benchlens.workspace.layout import replacing
 from benchlens.workspace.warehouse import Warehouse
 
@@ -48,7 +48,7 @@ def write_report(warehouse: Warehouse, study: str, path: Path) -> None:
     )
     page = templates.get_template("report.html").render(
         about=about,
-        sizes=" · ".join(count(n, what) for what in SIZES if (n := about[f"n_{what}s"])),
+        sizes=" · ".join(counted(n, what) for what in SIZES if (n := about[f"n_{what}s"])),
         cohorts=cohort_sizes(warehouse, study),
         sections=sections,
         library=chart_library(),

@@ -1,7 +1,7 @@
 """The report's section on what is wrong with the data."""
 
+from benchlens.phrases import counted, listed
 from benchlens.report.parts import Finding, Section, table
-from benchlens.views.abilities import listed
 from benchlens.workspace.warehouse import Warehouse
 
 
@@ -24,7 +24,7 @@ def quality(warehouse: Warehouse, study: str) -> Section:
         study,
     )
     finding = Finding(
-        f"The data has {len(rows):,} {'thing' if len(rows) == 1 else 'things'} to check.",
+        f"The data has {counted(len(rows), 'thing')} to check.",
         f"By kind: {listed([f'{kind} ({count:,})' for kind, count in kinds])}.",
         "Counted",
         "any of them can change the findings above",

@@ -1,9 +1,9 @@
 """The report's sections on single questions: the audit, and the suspects."""
 
+from benchlens.phrases import listed
 from benchlens.report.parts import Block, Finding, Section, Text, figure, table
 from benchlens.views import audit as words
 from benchlens.views import audit_charts, decision_charts
-from benchlens.views.abilities import listed
 from benchlens.views.audit import Scope
 from benchlens.views.decisions import suspect_rows, suspect_text
 from benchlens.views.duplicates import excerpt, pair_counts, pair_rows

@@ -1,10 +1,12 @@
 """The report's section on who leads."""
 
+from benchlens.phrases import listed
 from benchlens.report.parts import Certainty, Finding, Section, Text, figure, table
 from benchlens.views import abilities as words
 from benchlens.views import ability_charts as draw
 from benchlens.views import decision_charts
 from benchlens.views.decisions import standing_rows
+from benchlens.views.study import counted_benchmarks, lower_is_better
 from benchlens.workspace.warehouse import Warehouse
 
 IN_CHART = 30
@@ -18,7 +20,7 @@ def leaderboard(warehouse: Warehouse, study: str) -> Section:
     ranked = [row for row in everyone if row["rank"]]
     if not ranked:
         return section
-    benchmarks = words.counted_benchmarks(warehouse, study)
+    benchmarks = counted_benchmarks(warehouse, study)
     if len(benchmarks) == 1:
         return _on_one_benchmark(warehouse, study, benchmarks[0])
     section.findings = [
@@ -63,9 +65,7 @@ def leaderboard(warehouse: Warehouse, study: str) -> Section:
 def _on_one_benchmark(warehouse: Warehouse, study: str, benchmark: str) -> Section:
     """With one benchmark, what doubt there is comes from its questions."""
     rows = [row for row in standing_rows(warehouse, study, benchmark) if row["rank"]]
-    finding = benchmark_leader(
-        rows, benchmark, benchmark in words.lower_is_better(warehouse, study)
-    )
+    finding = benchmark_leader(rows, benchmark, benchmark in lower_is_better(warehouse, study))
     ranking = warehouse.rows(
         "select rank, model, score, se as standard_error, rank_low || '–' || rank_high as range, "
         "is_tied_with_best as tied_with_best from fct_benchmark_leaderboard "
@@ -84,7 +84,7 @@ def benchmark_leader(ranked: list[words.Row], benchmark: str, is_flipped: bool) 
     leaders = [row["model"] for row in ranked if row["rank"] == 1]
     claim = f"{_lead(leaders)} on {benchmark}"
     if rivals := [row["model"] for row in ranked[len(leaders) :] if row["is_tied_with_best"]]:
-        claim += f", but {words.listed(rivals, 4)} could be first"
+        claim += f", but {listed(rivals, 4)} could be first"
     evidence = (
         f"{first['model']} scores {first['score']:.4g}, and {second['model']} "
         f"{second['score']:.4g}{'; lower is better' if is_flipped else ''}."
@@ -97,7 +97,7 @@ def benchmark_leader(ranked: list[words.Row], benchmark: str, is_flipped: bool) 
 
 
 def _lead(models: list[str]) -> str:
-    return f"{words.listed(models, 4)} {'leads' if len(models) == 1 else 'share the lead'}"
+    return f"{listed(models, 4)} {'leads' if len(models) == 1 else 'share the lead'}"
 
 
 def overall_leader(ranked: list[words.Row], unranked: list[str]) -> Finding:
@@ -111,11 +111,11 @@ def overall_leader(ranked: list[words.Row], unranked: list[str]) -> Finding:
         f"{first['coverage']:.0%} of the benchmarks."
     )
     if unranked:
-        evidence += f" No benchmark links the ranked models to {words.listed(unranked, 4)}."
+        evidence += f" No benchmark links the ranked models to {listed(unranked, 4)}."
     if first["rank_low"] is None:
         return Finding(f"{claim}.", evidence, "Tentative", "it rests on one benchmark")
     if rivals:
-        claim += f", but {words.listed(rivals, 4)} could be first"
+        claim += f", but {listed(rivals, 4)} could be first"
     if first["rank_high"] == 1 and not rivals:
         if unranked:
             return Finding(f"{claim}.", evidence, "Tentative", "not every model could be ranked")

@@ -7,6 +7,9 @@ if TYPE_CHECKING:
 
 __all__ = ["spearman_matrix"]
 
+# Here, so that a command can name them without loading NumPy. Compiled code knows them by place.
+LINKAGES = ("average", "single", "complete", "ward")
+
 
 def __getattr__(name: str) -> Any:
     # Numba takes a third of a second to import, which most modules here have no need of.

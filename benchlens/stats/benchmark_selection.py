@@ -11,6 +11,8 @@ from benchlens.stats.score_scale import ScoreScale, Units
 
 _SEARCH_CELLS = 20_000  # the search runs on a sample of models beyond this table size
 _TEST_MODELS = 200  # in one fold, which bounds the pairs compared
+_FOLDS = 5
+_RANDOM_PICKS = 20  # in each fold
 _MIN_SCORES = 3  # of a benchmark, for anything to be learnt about it
 
 
@@ -143,8 +145,6 @@ def backtest_benchmarks(
     *,
     rules: dict[str, Rule] | None = None,
     units: Units | None = None,
-    folds: int = 5,
-    draws: int = 20,
     seed: int = 0,
 ) -> dict[str, Outcome]:
     """Repeat the whole choice without each fold of families, and score it on that fold.
@@ -154,7 +154,7 @@ def backtest_benchmarks(
     rng = np.random.default_rng(seed)
     units = units or Units.of(scores)
     trials: dict[str, list[tuple[np.ndarray, ...]]] = {}
-    for held in family_folds(families, folds, rng):
+    for held in family_folds(families, _FOLDS, rng):
         known = np.isfinite(scores[~held]).sum(axis=0) >= _MIN_SCORES
         # A benchmark that training hardly saw is neither picked nor scored in this fold.
         if not known.any():
@@ -170,7 +170,10 @@ def backtest_benchmarks(
         unseen = rng.permutation(scores[held])[:_TEST_MODELS, known]
         model = ScoreModel.fit(training, units[known], rng)
         picks = [("best", pick_benchmarks(model, training, inner, rng))]
-        picks += [("random", inner.fill(list(rng.permutation(len(columns))))) for _ in range(draws)]
+        picks += [
+            ("random", inner.fill(list(rng.permutation(len(columns)))))
+            for _ in range(_RANDOM_PICKS)
+        ]
         for name, rule in (rules or {}).items():
             picks.append((name, [int(place[b]) for b in rule(~held) if known[b]]))
         for name, picked in picks:

@@ -4,6 +4,8 @@ import math
 
 import numpy as np
 
+LEVEL = 0.9  # the share of true scores that an estimate's interval holds
+
 
 def family_folds(families: np.ndarray, count: int, rng: np.random.Generator) -> list[np.ndarray]:
     """Masks of up to `count` groups of models of like size, with no family in two of them."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import nnls
 
-from benchlens.stats.calibration import conformal_quantile
+from benchlens.stats.calibration import LEVEL, conformal_quantile
 from benchlens.stats.score_factors import fit_factors
 from benchlens.stats.score_neighbours import gaussian_process, pairwise_regressions
 from benchlens.stats.score_scale import ScoreScale, Units
@@ -30,9 +30,7 @@ class Completion:
     """The same for guessing the benchmark's median."""
 
 
-def complete_scores(
-    scores: np.ndarray, units: Units | None = None, *, level: float = 0.9, seed: int = 0
-) -> Completion:
+def complete_scores(scores: np.ndarray, units: Units | None = None, *, seed: int = 0) -> Completion:
     """Predict the NaN cells of models × benchmarks `scores`.
 
     Every benchmark needs a score. The intervals are NaN when too few scores can be hidden to
@@ -66,7 +64,7 @@ def complete_scores(
     slope = np.abs(scale.decode(blend + 0.5) - scale.decode(blend - 0.5)) * scale.points
     signs = np.dstack([doubts, guesses.std(axis=2) + 0.03, slope + 1])
     expected = _expected_miss(np.log(signs), tested, miss)
-    reach = expected * conformal_quantile(miss / expected[tested], level)
+    reach = expected * conformal_quantile(miss / expected[tested], LEVEL)
 
     strength = np.where(seen, truth, blend).mean(axis=1, keepdims=True)
     takers = np.where(seen, strength, np.nan)

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from scipy.special import ndtri
 
-from benchlens.stats.calibration import conformal_quantile, family_folds
+from benchlens.stats.calibration import LEVEL, conformal_quantile, family_folds
 from benchlens.stats.question_curves import (
     Curves,
     fit_curves,
@@ -15,7 +15,6 @@ from benchlens.stats.question_curves import (
     score_prior,
 )
 
-LEVEL = 0.9
 _Z = float(ndtri((1 + LEVEL) / 2))
 _MAX_MODELS = 400  # more add time, not accuracy
 _MIN_FAMILIES = 10  # fewer cannot choose a method or calibrate a 90% interval

@@ -6,8 +6,9 @@ two clusters are as far apart as their known distances say.
 
 import numpy as np
 
+from benchlens.stats import LINKAGES
 from benchlens.stats.jit import jit
-from benchlens.stats.trees import LINKAGES, Tree, cut_height, distance
+from benchlens.stats.trees import Tree, cut_height, distance
 
 
 def support(tree: Tree, linkage: str, resampled_rho: np.ndarray) -> np.ndarray:

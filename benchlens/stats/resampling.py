@@ -73,14 +73,6 @@ def p_value(observed: np.ndarray | float, shuffled: np.ndarray) -> np.ndarray:
     return np.where(np.isnan(observed), np.nan, share)
 
 
-def holm(p: np.ndarray) -> np.ndarray:
-    """Holm's correction: p-values that hold for all these tests together."""
-    order = np.argsort(p)
-    corrected = np.empty(len(p))
-    corrected[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
-    return np.minimum(corrected, 1)
-
-
 def shuffles(labels: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
     """`count` permutations of `labels`, one in each row."""
     return rng.permuted(np.tile(labels, (count, 1)), axis=1)

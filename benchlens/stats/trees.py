@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.cluster import hierarchy
 
+from benchlens.stats import LINKAGES
 from benchlens.stats.spearman import condensed
-
-LINKAGES = ("average", "single", "complete", "ward")
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,12 @@
 """The ability study in words. Every figure here is read from a mart."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from benchlens.errors import choose
+from benchlens.phrases import listed
 from benchlens.workspace.warehouse import Rows, Warehouse
 
 Row = dict[str, Any]
-LINKAGES = ("average", "single", "complete", "ward")
 
 
 def benchmarks_of(
@@ -21,17 +20,6 @@ def benchmarks_of(
         known = sorted({name for row in rows for name in row[1:] if name})
         ability = choose(f"ability of {study}", ability, known)
     return ability, [row[0] for row in rows if ability is None or ability in row[1:]]
-
-
-def counted_benchmarks(warehouse: Warehouse, study: str) -> list[str]:
-    """The benchmarks that have scores, less the parts of a total."""
-    query = "select benchmark from dim_benchmarks where study = ? and is_counted and n_models > 0"
-    return warehouse.column(f"{query} order by 1", study)
-
-
-def lower_is_better(warehouse: Warehouse, study: str) -> list[str]:
-    query = "select benchmark from dim_benchmarks where study = ? and not higher_is_better"
-    return warehouse.column(query, study)
 
 
 def leaderboard_rows(
@@ -58,19 +46,6 @@ def cohort_sizes(warehouse: Warehouse, study: str) -> dict[str, int]:
         order by cohort != 'all', not regexp_matches(cohort, '[0-9]B$'), max(params_b), cohort
     """
     return {cohort: size for cohort, size in warehouse.rows(query, study).values}  # noqa: C416
-
-
-def source_text(warehouse: Warehouse, study: str) -> str:
-    """The study's name, with its credit and limits if it has any."""
-    (about,) = warehouse.rows("from dim_studies where study = ?", study)
-    return " ".join(filter(None, [f"Study {study}.", about["credit"], about["limits"]]))
-
-
-def listed(names: Sequence[str], most: int = 12) -> str:
-    """`a, b and c`, cut short when there are many."""
-    if len(names) > most:
-        names = [*names[: most - 1], f"{len(names) - most + 1} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def rho_text(pair: Row) -> str:

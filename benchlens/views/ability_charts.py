@@ -11,14 +11,10 @@ from benchlens.charts.leaderboard import rank_ranges
 from benchlens.charts.scatter import pair_scatter
 from benchlens.charts.style import finish
 from benchlens.errors import BenchlensError, UsageError, choose
-from benchlens.views.abilities import (
-    LINKAGES,
-    benchmarks_of,
-    leaderboard_rows,
-    lower_is_better,
-    rho_text,
-    source_text,
-)
+from benchlens.phrases import part_of
+from benchlens.stats import LINKAGES
+from benchlens.views.abilities import benchmarks_of, leaderboard_rows, rho_text
+from benchlens.views.study import lower_is_better, source_text
 from benchlens.workspace.warehouse import DEFAULT_STUDY, Warehouse
 
 MOST_IN_HEAT_MAP = 140
@@ -137,12 +133,11 @@ def leaderboard(
     if ranked.is_empty():
         raise BenchlensError(f"No two models of cohort {cohort} took the same benchmark.")
     (level,) = warehouse.column("select max(interval_level) from dim_cohorts")
-    shown = f"the best {top} of " if len(ranked) > top else ""
     bars = f"Bars: the {level:.0%} range of ranks over other benchmarks like these."
     if not ranked["rank_low"].count():
         bars = "No ranges, as each took one benchmark: see `benchlens chart standings`."
     key = (
-        f"Cohort {cohort}: {shown}{len(ranked):,} models. {bars} "
+        f"Cohort {cohort}: {part_of(top, len(ranked), 'model')}, best first. {bars} "
         "Coverage: the share of benchmarks taken."
     )
     title = f"{ability or 'Overall'} ranking"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from benchlens.errors import BenchlensError, choose
-from benchlens.views.abilities import listed
+from benchlens.phrases import counted, listed
 from benchlens.workspace.warehouse import Rows, Warehouse
 
 ATTRIBUTES = {"diversity": "diversity", "dr": "redundancy", "ddr": "difficulty"}
@@ -166,7 +166,9 @@ def findings(scope: Scope) -> list[str]:
     facts = {}
     if n["topics"]:
         (sizes,) = scope.rows("min(n_questions), max(n_questions)", "fct_topics", "all").values
-        facts["diversity"] = "{:,} topics of {:,} to {:,} questions.".format(n["topics"], *sizes)
+        facts["diversity"] = "{} of {:,} to {:,} questions.".format(
+            counted(n["topics"], "topic"), *sizes
+        )
         facts["dr"] = (
             f"{n['repeats']:,} of {n['texts']:,} questions repeat another, and "
             f"{n['redundant'] - n['repeats']:,} more share another's concept."

@@ -9,10 +9,11 @@ from benchlens.charts import stages
 from benchlens.charts.style import finish
 from benchlens.charts.topic_map import topic_map
 from benchlens.errors import BenchlensError
+from benchlens.phrases import counted, part_of
 from benchlens.views import audit
-from benchlens.views.abilities import source_text
 from benchlens.views.audit import Scope
 from benchlens.views.duplicates import excerpt
+from benchlens.views.study import source_text
 
 MOST_DOTS = 20_000
 
@@ -33,7 +34,7 @@ def topics(scope: Scope) -> alt.TopLevelMixin:
     )
     texts = pl.Series("question", [excerpt(text, 300) for text in questions["question"]])
     notes = [
-        f"{_place(scope)}: {len(questions):,} questions in {len(found):,} topics"
+        f"{_place(scope)}: {len(questions):,} questions in {counted(len(found), 'topic')}"
         + (f", the largest {len(shown):,} shown." if len(shown) < len(found) else "."),
         "A dot is a question and a disc a topic. Pale dots were in no dense cluster and joined the "
         "nearest topic. Like topics tend to lie together, but distances are not to scale.",
@@ -65,8 +66,8 @@ def ranks(scope: Scope, top: int = 25) -> alt.TopLevelMixin:
     sampled = [stage for stage in present if stage in audit.ATTRIBUTES]
     leaders = rows.filter(pl.col("model").is_in(models.head(top).to_list()))
     chart = stages.rank_bumps(leaders, present, sampled or present)
-    shown = f"the top {top} of " if len(models) > top else ""
-    key = f"{_place(scope)}: {shown}{len(models):,} ranked models. Each band stands alone. " + (
+    shown = part_of(top, len(models), "ranked model")
+    key = f"{_place(scope)}: {shown}, best first. Each band stands alone. " + (
         "Diversity, dr and ddr show one random draw; the models that move most in it are coloured."
         if sampled
         else "The models that move most are coloured."

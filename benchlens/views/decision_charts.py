@@ -8,8 +8,9 @@ import polars as pl
 from benchlens.charts import decisions as draw
 from benchlens.charts.style import BLUE, MUTED, ORANGE, RED, finish
 from benchlens.errors import BenchlensError, UsageError
-from benchlens.views.abilities import counted_benchmarks, listed, lower_is_better, source_text
+from benchlens.phrases import counted, listed, part_of
 from benchlens.views.decisions import benchmark_with_questions, prediction_rows, standing_rows
+from benchlens.views.study import counted_benchmarks, lower_is_better, source_text
 from benchlens.workspace.warehouse import Warehouse
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ def standings(
         high=pl.col("score") + pl.col("se").cast(pl.Float64),
         kind=pl.Series([kinds[tied] for tied in ranked["is_tied_with_best"].head(top)]),
     )
-    key = f"{_part(top, len(ranked))} models."
+    key = f"{part_of(top, len(ranked), 'model')}."
     if rows["low"].count():
         key += " Bars: one standard error. Ties come from tests of pairs, not from overlap."
     title = _score_title(benchmark in lower_is_better(warehouse, study))
@@ -86,7 +87,7 @@ def predictions(
     if model and (rows["value"] <= 100).sum() > len(rows) / 2:
         rows = rows.filter(pl.col("value") <= 100)
     total = len(measured) + len(estimated)
-    key = f"{_part(min(top, len(rows)), total)} {varied}s. Bars: 90% intervals of the estimates."
+    key = f"{part_of(min(top, len(rows)), total, varied)}. Bars: 90% intervals of the estimates."
     chart = draw.intervals(rows.head(top), _score_title(is_flipped), kinds)
     return finish(
         chart, f"{name}: measured and estimated scores", [key, source_text(warehouse, study)]
@@ -109,7 +110,8 @@ def suspects(warehouse: Warehouse, study: str, benchmark: str | None = None) -> 
     if rows.is_empty():
         raise BenchlensError(f"Too few models answered the questions of {benchmark or study}.")
     key = (
-        f"{rows['reason'].count():,} suspects; {_part(MOST_POINTS, len(rows))} questions drawn. "
+        f"{counted(rows['reason'].count(), 'suspect')}; "
+        f"{part_of(MOST_POINTS, len(rows), 'question')} drawn. "
         "Below the line, weaker models do better."
     )
     chart = draw.suspect_map(rows.head(MOST_POINTS))
@@ -141,7 +143,7 @@ def benchmark_pick(
     dropped = pick.dropped.drop_nulls("error")
     key = (
         "Tested on model families that the pick did not see. "
-        f"{_part(top, len(dropped))} dropped benchmarks, hardest to predict first."
+        f"{part_of(top, len(dropped), 'dropped benchmark')}, hardest to predict first."
     )
     title = f"Running only {listed(pick.picked['benchmark'].to_list(), 7)}"
     chart = draw.benchmark_pick(pick.backtest, dropped.head(top))
@@ -150,7 +152,3 @@ def benchmark_pick(
 
 def _score_title(is_flipped: bool) -> str:
     return "Score (lower is better)" if is_flipped else "Score"
-
-
-def _part(shown: int, total: int) -> str:
-    return f"{shown:,} of {total:,}" if shown < total else f"{total:,}"

@@ -18,9 +18,10 @@ from benchlens.analysis.decisions.question_pick import harness_samples, make_pla
 from benchlens.analysis.decisions.score_table import ScoreTable
 from benchlens.analysis.sheets import Sheets
 from benchlens.errors import BenchlensError, UsageError, choose
+from benchlens.phrases import listed
 from benchlens.settings.abilities import AbilitySettings
 from benchlens.settings.decisions import DecisionSettings
-from benchlens.views.abilities import listed, lower_is_better
+from benchlens.views.study import lower_is_better
 from benchlens.workspace.settings import load_settings
 from benchlens.workspace.warehouse import Warehouse
 

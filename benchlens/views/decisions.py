@@ -1,7 +1,7 @@
 """Predictions, suspects and benchmark health, as rows and in words. All is read from marts."""
 
 from benchlens.errors import choose
-from benchlens.views.abilities import listed
+from benchlens.phrases import listed
 from benchlens.workspace.warehouse import Rows, Warehouse
 
 SIGNS = {
@@ -103,18 +103,3 @@ def reason_text(rows: Rows, key: str) -> list[str]:
             "under [decisions.questions] in settings.toml."
         )
     return lines
-
-
-def findings(warehouse: Warehouse, study: str) -> list[str]:
-    """What a report says of a study's decisions."""
-    sentences = health_text(health_rows(warehouse, study))
-    if warehouse.column("select 1 from fct_questions where study = ? limit 1", study):
-        sentences.append(suspect_text(warehouse, study))
-    (count,) = warehouse.column(
-        "select count(predicted) from fct_predictions where study = ?", study
-    )
-    if count:
-        sentences.append(
-            f"{count:,} missing scores are predicted. {prediction_text(warehouse, study)}"
-        )
-    return sentences

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from benchlens.phrases import counted
 from benchlens.workspace.warehouse import Rows, Warehouse
 
 if TYPE_CHECKING:
@@ -45,10 +46,6 @@ def finding_lines(rows: Iterable[Sequence[Any]], most: int | None = SHOWN) -> It
             yield "  ... `benchlens quality` lists the rest."
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def file_lines(report: "Report") -> Iterator[str]:
     """Which files were read and skipped, and what was noted of them."""
     files = report.manifest["files"]
@@ -60,8 +57,8 @@ def file_lines(report: "Report") -> Iterator[str]:
             (sum(f[f"n_{noun}s"] for f in files), noun)
             for noun in ("score", "response", "question")
         ]
-        held = ", ".join(count(number, noun) for number, noun in totals if number)
-        yield f"Read {count(len(files), 'file')} ({formats}): {held}."
+        held = ", ".join(counted(number, noun) for number, noun in totals if number)
+        yield f"Read {counted(len(files), 'file')} ({formats}): {held}."
     notes = [(Path(file["path"]), text) for file in files for text in file["notes"]]
     notes += [(path, f"skipped: {why}") for path, why in report.skipped.items()]
     notes += [(path, "the study already has what it holds") for path in report.repeated]
@@ -74,7 +71,7 @@ def file_lines(report: "Report") -> Iterator[str]:
         more = f" and {len(paths) - 1} more" if paths[1:] else ""
         yield f"  {shown(Path(paths[0].name))}{more}: {text}"
     if replaced := len(report.manifest["replaces"]):
-        yield f"  This replaces the earlier reading of {count(replaced, 'file')}."
+        yield f"  This replaces the earlier reading of {counted(replaced, 'file')}."
 
 
 def benchmark_rows(report: "Report") -> Rows:
@@ -114,12 +111,12 @@ def study_lines(report: "Report") -> Iterator[str]:
     entries = report.resolution.entries
     models = sorted({e.model for e in entries if e.status not in (Status.ROLLUP, Status.IGNORED)})
     if models:
-        yield f"The study has {count(len(models), 'model')}: {listing(models, 8)}."
+        yield f"The study has {counted(len(models), 'model')}: {listing(models, 8)}."
     if rollups := sorted({e.task or e.benchmark for e in entries if e.status == Status.ROLLUP}):
         yield f"Means of other scores, which do not count: {listing(rollups, 6)}."
     if n_lost := sum(entry.status == Status.SUPERSEDED for entry in entries):
         yield (
-            f"Conflicts: {count(n_lost, 'reading')} lost to a whole run, else a later one, else "
+            f"Conflicts: {counted(n_lost, 'reading')} lost to a whole run, else a later one, else "
             "an earlier row. fct_conflicts lists them."
         )
     for entry in [e for e in entries if e.status == Status.INFINITE][:SHOWN]:

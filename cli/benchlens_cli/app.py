@@ -25,14 +25,6 @@ class Commands(typer.core.TyperGroup):
 
 
 app = typer.Typer(cls=Commands, no_args_is_help=True, pretty_exceptions_enable=False)
-chart_app = typer.Typer(no_args_is_help=True)
-app.add_typer(
-    chart_app,
-    name="chart",
-    help="Draw a chart as HTML, PNG or SVG.",
-    epilog="Example: benchlens chart dendrogram --output tree.png",
-    rich_help_panel=Group.OUTPUT,
-)
 
 
 def command(
@@ -40,6 +32,13 @@ def command(
 ) -> Callable[[Command], Command]:
     """Register a command. `example` is what follows `benchlens` in its help."""
     return app.command(name, rich_help_panel=group, epilog=_epilog(example), **options)
+
+
+def parent_command(name: str, summary: str, group: Group, example: str) -> typer.Typer:
+    """Register a command that only has others below it."""
+    parent = typer.Typer(no_args_is_help=True)
+    app.add_typer(parent, name=name, help=summary, epilog=_epilog(example), rich_help_panel=group)
+    return parent
 
 
 def subcommand(
@@ -51,3 +50,8 @@ def subcommand(
 
 def _epilog(example: str) -> str:
     return f"Example: benchlens {example}"
+
+
+chart_app = parent_command(
+    "chart", "Draw a chart as HTML, PNG or SVG.", Group.OUTPUT, "chart dendrogram --output tree.png"
+)

@@ -6,8 +6,8 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from benchlens.analysis.abilities.comparison import cohort_comparison
+from benchlens.analysis.abilities.leaderboard import leaderboards
 from benchlens.analysis.abilities.study import ability_study
-from benchlens.analysis.leaderboard import leaderboards
 from benchlens.settings.abilities import AbilitySettings
 from benchlens.stats.planted import simulate_scores
 

@@ -5,7 +5,7 @@ import pytest
 from scipy.cluster import hierarchy
 from sklearn.metrics import adjusted_rand_score
 
-from benchlens.stats import spearman_matrix
+from benchlens.stats import LINKAGES, spearman_matrix
 from benchlens.stats.cohorts import compare_cohorts
 from benchlens.stats.placement import placeable
 from benchlens.stats.planted import simulate_scores
@@ -13,7 +13,7 @@ from benchlens.stats.resampled_trees import flat_clusters, support
 from benchlens.stats.resampling import family_weights
 from benchlens.stats.spearman import condensed, square, weighted_spearman
 from benchlens.stats.taxonomy import adjusted_rand, distinctness, taxonomy_fit
-from benchlens.stats.trees import LINKAGES, distance, grow_trees, is_euclidean, representatives
+from benchlens.stats.trees import distance, grow_trees, is_euclidean, representatives
 
 
 def test_merge_heights_of_a_worked_example():

@@ -6,9 +6,11 @@ import numpy as np
 import polars as pl
 
 from benchlens.analysis.abilities.evidence import LEVELS, Evidence
+from benchlens.analysis.cohort import codes
+from benchlens.stats import LINKAGES
 from benchlens.stats.resampled_trees import flat_clusters, support
 from benchlens.stats.taxonomy import adjusted_rand, taxonomy_fit
-from benchlens.stats.trees import LINKAGES, cophenetic_agreement, is_euclidean, representatives
+from benchlens.stats.trees import cophenetic_agreement, is_euclidean, representatives
 from benchlens.workspace.cache import Tables
 
 Row = dict[str, Any]
@@ -121,9 +123,9 @@ def _summary(evidence: Evidence, linkage: str) -> Row:
     for level in LEVELS:
         labels = evidence.in_tree.benchmarks[level]
         used = evidence.in_tree.one_of_each_whole() & labels.is_not_null().to_numpy()
-        codes = labels.filter(used).rank("dense").to_numpy().astype(np.intp)
+        abilities = codes(labels.filter(used))
         rho, count = evidence.rho[np.ix_(used, used)], evidence.settings.resamples
-        fit = taxonomy_fit(tree.clusters[used], codes, rho, count, evidence.rng())
+        fit = taxonomy_fit(tree.clusters[used], abilities, rho, count, evidence.rng())
         row[f"{level}_fit"], row[f"{level}_fit_p"] = fit
     if np.isnan([row[f"{level}_fit"] for level in LEVELS]).any():
         row["reason"] = "a fit needs two abilities, and two placed benchmarks in one of them"

@@ -10,9 +10,10 @@ from benchlens.analysis.abilities.evidence import LEVELS
 from benchlens.analysis.cohort import Cohort, cohort_from, cohorts_of
 from benchlens.settings.abilities import AbilitySettings
 from benchlens.stats.cohorts import compare_cohorts
+from benchlens.stats.paired import holm
 from benchlens.stats.pairwise import reportable_spearman
 from benchlens.stats.placement import placeable
-from benchlens.stats.resampling import affordable, holm
+from benchlens.stats.resampling import affordable
 from benchlens.workspace.cache import Tables, columns, conform, per_study
 
 Row = dict[str, Any]

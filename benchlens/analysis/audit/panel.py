@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from benchlens.analysis.cohort import family_codes
+from benchlens.phrases import counted
 from benchlens.settings.audit import AuditSettings
 from benchlens.stats.difficulty import choose_panel
 from benchlens.stats.stages import mean_scores
@@ -39,14 +41,12 @@ def split_models(settings: AuditSettings, models: pl.DataFrame, scores: np.ndarr
         reason = "no model's answers to these questions were imported"
     elif n < sum(least):
         reason = (
-            f"{n} models answered the questions, and {sum(least)} are needed "
+            f"{counted(n, 'model')} answered the questions, and {sum(least)} are needed "
             f"({least[0]} for the panel, {least[1]} for the leaderboard)"
         )
     elif not settings.panel:
-        families = models["family"].fill_null(models["model"]).filter(is_whole).rank("dense") - 1
-        in_panel[is_whole] = choose_panel(
-            ability[is_whole], families.to_numpy().astype(int), settings.panel_share, *least
-        )
+        families = family_codes(models.filter(is_whole))
+        in_panel[is_whole] = choose_panel(ability[is_whole], families, settings.panel_share, *least)
     elif not least[0] <= in_panel.sum() <= n - least[1]:
         reason = (
             f"the panel in settings.toml names {in_panel.sum()} of the {n} models that answered; "

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
+from benchlens.analysis.cohort import codes, family_codes
 from benchlens.analysis.decisions.plan_file import PlanFile, stored_curves
 from benchlens.analysis.sheets import Sheets
 from benchlens.errors import BenchlensError, UsageError
@@ -30,10 +31,10 @@ def make_plan(
     asked = np.isfinite(sheets.scores[whole]).mean(axis=0) >= 0.5
     if count > asked.sum():
         raise UsageError(f"{benchmark} has only {asked.sum():,} questions with responses.")
-    models = sheets.models.filter(whole)
-    family = models.replace_strict(families["model"], families["family"], default=None)
-    codes = family.cast(pl.String).fill_null(models).rank("dense").to_numpy()
-    plan = plan_questions(sheets.scores[np.ix_(whole, asked)], count, codes, settings.seed)
+    models = sheets.models.filter(whole).to_frame()
+    models = models.join(families, "model", "left", maintain_order="left")
+    scores = sheets.scores[np.ix_(whole, asked)]
+    plan = plan_questions(scores, count, family_codes(models), settings.seed)
     lowest, highest = plan.design.known_range
     return PlanFile(
         study=study,
@@ -91,8 +92,7 @@ def estimate_models(plan: PlanFile, responses: pl.DataFrame) -> pl.DataFrame:
 
     models = matched["model"].unique().sort()
     answers = np.full((len(models), len(places)), np.nan)
-    rows = matched["model"].rank("dense").to_numpy() - 1
-    answers[rows, matched["place"].to_numpy()] = matched["score"].to_numpy()
+    answers[codes(matched["model"]), matched["place"].to_numpy()] = matched["score"].to_numpy()
     answered = np.isfinite(answers).sum(axis=1)
     result = estimate_scores(plan.design(), answers)
     enough = pl.col("n_answered") >= MIN_ANSWERED * len(places)

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from benchlens.errors import choose
+from benchlens.stats import LINKAGES
 from benchlens.views import abilities as words
 from benchlens.workspace.warehouse import Rows
 from benchlens_cli.app import Group, command
@@ -86,7 +87,7 @@ def clusters(
     """Which benchmarks move together, and which one stands for each cluster."""
     warehouse, study = open_study(workspace, study)
     cohort = warehouse.name("cohort", cohort, study)
-    linkage = choose("linkage", linkage, words.LINKAGES)
+    linkage = choose("linkage", linkage, LINKAGES)
     rows = warehouse.rows(
         f"from fct_clusters {WHERE} and linkage = ? order by cluster, position, benchmark",
         *(study, cohort, linkage),
@@ -107,7 +108,7 @@ def clusters(
         note(f"Left out {', '.join(names)}: {reason}.")
     trees = {t["linkage"]: t for t in warehouse.rows(f"from fct_trees {WHERE}", study, cohort)}
     if trees:
-        others = [f"{name} {trees[name]['cluster_agreement']:.2f}" for name in words.LINKAGES[1:]]
+        others = [f"{name} {trees[name]['cluster_agreement']:.2f}" for name in LINKAGES[1:]]
         note(f"Agreement with average linkage (1 is the same clusters): {', '.join(others)}.")
         if fit := words.fit_text(trees[linkage]):
             note(fit)

@@ -5,8 +5,9 @@ from typing import Annotated, Any
 import typer
 
 from benchlens.errors import UsageError
-from benchlens.views.abilities import counted_benchmarks, leaderboard_rows, lower_is_better
+from benchlens.views.abilities import leaderboard_rows
 from benchlens.views.decisions import health_rows, health_text, reason_text, standing_rows
+from benchlens.views.study import counted_benchmarks, lower_is_better
 from benchlens.workspace.warehouse import Rows, Warehouse
 from benchlens_cli.app import Group, chart_app, command, subcommand
 from benchlens_cli.options import (

@@ -10,10 +10,10 @@ from typing import Annotated
 import typer
 
 from benchlens.errors import BenchlensError, UsageError, choose
-from benchlens.views.abilities import listed
+from benchlens.phrases import listed
 from benchlens.workspace.layout import replacing
 from benchlens.workspace.warehouse import Rows
-from benchlens_cli.app import Group, app, command, subcommand
+from benchlens_cli.app import Group, command, parent_command, subcommand
 from benchlens_cli.building import progress_bar
 from benchlens_cli.options import (
     BenchmarkOption,
@@ -28,13 +28,11 @@ from benchlens_cli.options import (
 from benchlens_cli.output import Format, note, print_rows, write_chart
 from benchlens_cli.table import table_lines
 
-pick_app = typer.Typer(no_args_is_help=True)
-app.add_typer(
-    pick_app,
-    name="pick",
-    help="Choose the benchmarks, or the questions, that are worth running.",
-    epilog="Example: benchlens pick benchmarks --count 5",
-    rich_help_panel=Group.DECISIONS,
+pick_app = parent_command(
+    "pick",
+    "Choose the benchmarks, or the questions, that are worth running.",
+    Group.DECISIONS,
+    "pick benchmarks --count 5",
 )
 
 

@@ -2,7 +2,7 @@ from typing import Any
 
 import polars as pl
 
-from benchlens.analysis.leaderboard import leaderboards
+from benchlens.analysis.abilities.leaderboard import leaderboards
 
 
 def model(dbt: Any, session: Any) -> pl.DataFrame:

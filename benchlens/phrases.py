@@ -1,0 +1,20 @@
+"""Lists and counts, as a sentence has them."""
+
+from collections.abc import Sequence
+
+
+def listed(names: Sequence[str], most: int = 12) -> str:
+    """`a, b and c`, cut short when there are many."""
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 model`, or `1,200 models`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def part_of(shown: int, total: int, noun: str) -> str:
+    """`30 of 53 models`, or `53 models` if all are shown."""
+    return (f"{shown:,} of " if shown < total else "") + counted(total, noun)
