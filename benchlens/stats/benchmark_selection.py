@@ -176,8 +176,9 @@ def backtest_benchmarks(
         ]
         for name, rule in (rules or {}).items():
             picks.append((name, [int(place[b]) for b in rule(~held) if known[b]]))
+        score = _scorer(model, unseen)
         for name, picked in picks:
-            errors, benchmarks, counts = _score(model, unseen, picked)
+            errors, benchmarks, counts = score(picked)
             counts = np.r_[counts, inner.costs[picked].sum(), 1]
             trials.setdefault(name, []).append((errors, columns[benchmarks], counts))
 
@@ -192,25 +193,34 @@ def backtest_benchmarks(
     return outcomes
 
 
-def _score(model: ScoreModel, unseen: np.ndarray, picked: list[int]) -> tuple[np.ndarray, ...]:
-    """Errors, their benchmarks, and the numerator and denominator of each share in `Outcome`."""
-    predicted = model.predict(unseen, picked)
+def _scorer(model: ScoreModel, unseen: np.ndarray) -> Callable[[list[int]], tuple[np.ndarray, ...]]:
+    """From a pick to its errors, their benchmarks, and both terms of each share in `Outcome`."""
     seen = np.isfinite(unseen)
-    dropped = ~np.isin(np.arange(unseen.shape[1]), picked)
-    errors = (np.abs(predicted - unseen) * model.scale.points)[seen & dropped]
-
+    # Only the scores that two models share have an order, and they are the same for every pick.
     first, second = np.triu_indices(len(unseen), 1)
-    truth, guess = model.scale.encode(unseen), model.scale.encode(predicted)
-    true_gap = truth[first] - truth[second]
-    guessed_gap = np.where(np.isnan(true_gap), 0, guess[first] - guess[second])
-    true_gap = np.nan_to_num(true_gap)
-    counts = [
-        *_order_changes(true_gap[:, dropped], guessed_gap[:, dropped]),
-        *_order_changes(true_gap.sum(axis=1), guessed_gap.sum(axis=1)),
-        seen[:, picked].sum(),
-        seen[:, picked].size,
-    ]
-    return errors, np.nonzero(seen & dropped)[1], np.array(counts)
+    pair, column = np.nonzero(seen[first] & seen[second])
+    one, other = (models[pair] * unseen.shape[1] + column for models in (first, second))
+
+    def gaps(scores: np.ndarray) -> np.ndarray:
+        standard = model.scale.encode(scores).ravel()
+        return standard[one] - standard[other]
+
+    true_gap = gaps(unseen)
+
+    def score(picked: list[int]) -> tuple[np.ndarray, ...]:
+        predicted = model.predict(unseen, picked)
+        dropped = ~np.isin(np.arange(unseen.shape[1]), picked)
+        errors = (np.abs(predicted - unseen) * model.scale.points)[seen & dropped]
+        guessed_gap, is_dropped = gaps(predicted), dropped[column]
+        counts = [
+            *_order_changes(true_gap[is_dropped], guessed_gap[is_dropped]),
+            *_order_changes(np.bincount(pair, true_gap), np.bincount(pair, guessed_gap)),
+            seen[:, picked].sum(),
+            seen[:, picked].size,
+        ]
+        return errors, np.nonzero(seen & dropped)[1], np.array(counts)
+
+    return score
 
 
 def _order_changes(true_gap: np.ndarray, guessed_gap: np.ndarray) -> tuple[float, int]:
