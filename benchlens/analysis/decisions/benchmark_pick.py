@@ -9,6 +9,7 @@ from scipy.cluster.hierarchy import cut_tree
 
 from benchlens.analysis.decisions.score_table import ScoreTable
 from benchlens.errors import BenchlensError, UsageError
+from benchlens.phrases import listed
 from benchlens.settings.abilities import AbilitySettings
 from benchlens.settings.decisions import DecisionSettings
 from benchlens.stats.benchmark_selection import (
@@ -167,11 +168,11 @@ def _notes(
 ) -> list[str]:
     notes = []
     if unknown := picked.filter(pl.col("ability").is_null())["benchmark"].to_list():
-        notes.append(f"No ability is on record for {', '.join(unknown)}, so none is credited.")
+        notes.append(f"No ability is on record for {listed(unknown)}, so none is credited.")
     if unused := sorted(set(whole.cohort.names) - set(table.cohort.names)):
-        notes.append(f"Left aside, as parts of a total or too rarely run: {', '.join(unused)}.")
+        notes.append(f"Left aside, as parts or variants, or too rarely run: {listed(unused)}.")
     if by_cost and (unpriced := about.filter(pl.col("cost").is_null())["benchmark"].to_list()):
-        notes.append(f"Not pickable, having no cost: {', '.join(unpriced)}.")
+        notes.append(f"Not pickable, having no cost: {listed(unpriced)}.")
     if np.isnan(table.units.ceiling).any():
         notes.append("On open scales, such as Elo, 15 points of error are one standard deviation.")
     if not outcomes:

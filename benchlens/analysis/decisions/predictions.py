@@ -41,7 +41,7 @@ def score_predictions(
         f"and {MIN_SCORES_IN_ALL} scores"
     )
     reasons = {
-        "it is part of a total, which is predicted in its place": is_part[benchmark],
+        "it is a part or variant of another, which is predicted in its place": is_part[benchmark],
         f"fewer than {settings.min_scores} models took this benchmark": ~usable[benchmark],
         "this model took no benchmark that enough others took": ~rows[model],
         thin: np.full(len(model), not enough),

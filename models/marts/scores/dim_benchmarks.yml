@@ -29,7 +29,7 @@ models:
         description: Who assigned the ability (paper for Zan et al., model-labelled, or correction).
       - name: part_of
         data_type: varchar
-        description: The larger benchmark that this is a part of. Parts of the same one are near-twins and count once.
+        description: The benchmark that this is a part of, or another shot count or setting of. Parts of the same one are near-twins and count once.
       - name: higher_is_better
         data_type: boolean
         description: False where a lower score is better; ranks and correlations allow for it.
@@ -50,4 +50,4 @@ models:
         description: What one run costs, in the unit of corrections/benchmarks.csv; NULL if not given.
       - name: is_counted
         data_type: boolean
-        description: False for a part whose total is also in the study, which keeps it out of trees, verdicts and overall rankings.
+        description: False where the benchmark in part_of is also in the study, which keeps it out of trees, verdicts and overall rankings.
