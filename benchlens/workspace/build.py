@@ -77,7 +77,9 @@ def build(workspace: Workspace, progress: Progress | None = None) -> None:
 
 def _cause(message: str, data: dict[str, Any]) -> str:
     """dbt's account of a failure, without the Python traceback that it may hold."""
-    message = message.partition("\nAt:")[0] if "executing the UDF" in message else message
+    message = message.removeprefix("Encountered an error:")
+    if publishing := re.search(r"executing the UDF: (.*)", message):
+        message = publishing[1]
     if ours := re.search(r"(?:BenchlensError|benchlens\.errors\.\w+): (.*)", message, re.DOTALL):
         return ours[1].strip()
     if "Traceback" in message:

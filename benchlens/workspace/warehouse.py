@@ -110,4 +110,6 @@ class Warehouse:
             kind, "fct_cohort_members"
         )
         known = self.column(f"select distinct {kind} from {mart} where study = ? order by 1", study)
+        if not known and kind != "benchmark":
+            raise BenchlensError(f"The study {study} has no scores.")
         return choose(f"{kind} of {study}", name, known)

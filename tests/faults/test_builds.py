@@ -100,10 +100,17 @@ def test_one_fault_after_another_leaves_the_last_warehouse_until_a_build_passes(
     assert_recovers(workspace)
 
 
-def test_dbt_outlives_a_killed_parent_and_others_wait_their_turn(workspace, tmp_path):
+def test_dbt_finishes_the_build_of_a_killed_parent(workspace):
     process, _, gate = halfway(workspace)
     process.kill()
     finish(process)
+    gate.unlink()
+    with workspace.lock():
+        assert (published(workspace), builder.is_current(workspace)) == ([7], True)
+
+
+def test_a_second_build_and_an_import_wait_their_turn(workspace, tmp_path):
+    first, _, gate = halfway(workspace)
     importing = start("import", responses(tmp_path, "c", 5), "-s", "s", "--no-build")
     waiting = Event()
     with ThreadPoolExecutor() as pool:
@@ -113,6 +120,7 @@ def test_dbt_outlives_a_killed_parent_and_others_wait_their_turn(workspace, tmp_
         gate.unlink()
         second.result()
     assert finish(importing)[0] == 0
+    assert finish(first)[1].startswith("Built")
     assert stored(workspace) == {"a": 3, "b": 4, "c": 5}
     # Either of the two may have gone first.
     assert (published(workspace), builder.is_current(workspace)) in [([12], True), ([7], False)]

@@ -41,6 +41,7 @@ ODD = {
     "twins": (scores(30, 6, lambda m, b: 10 + m, 0.2), 30, 0),
     "negative": (scores(12, 4, lambda m, b: -50 * m - chance.random(), 0.1), 12, 0),
     "huge and equal": (scores(12, 4, lambda m, b: -1.1e30, 0.1), 12, 0),
+    "overflowing": (scores(12, 4, lambda m, b: (m % 3 - 1) * 1.7e308 + m + b, 0.1), 12, 0),
     "one question": (responses(20, 1, lambda m, q: m % 2), 20, 1),
     "one model's answers": (responses(1, 30, lambda m, q: q % 2), 1, 30),
     "all right": (responses(20, 30, lambda m, q: 1), 20, 30),
@@ -126,6 +127,11 @@ def test_a_build_leaves_the_users_files_as_they_were(moved):
 def test_an_odd_study_builds(rows, study):
     counts = [len(rows("1", mart, study=study)) for mart in ("dim_models", "fct_questions")]
     assert tuple(counts) == ODD[study][1:]
+
+
+def test_a_study_of_questions_alone_says_that_it_has_no_scores(moved, cli):
+    result = cli("leaderboard", "-w", moved.root, "-s", "questions only")
+    assert (result.code, result.err) == (1, "Error: The study questions only has no scores.\n")
 
 
 def test_odd_studies_do_not_touch_the_built_in_ones(moved, warehouse):
