@@ -16,7 +16,13 @@ _SHARE = re.compile(
 _LOWER = re.compile(
     r"\b(ppl|perplexity|loss|nll|bpb|bpc|bits per (byte|char\w*)|wer|cer|ter|ece|brier|mae|r?mse|"
     r"fid|toxicity|likelihood diff\w*|edit distance|calibration error|"
-    r"(error|hallucination|attack success|failure) rate)\b"
+    r"(error|hallucination|attack success|failure) rate|(top \d+|test|word) error)\b"
+)
+# A name that ends so is a task, whatever it is about: "Cost Reasoning", "Toxicity Detection".
+_TASK = re.compile(
+    r".+ (reasoning|understanding|qa|\w*bench|benchmark|\w*eval|prediction|estimation|detection|"
+    r"classification|comparison|recognition|retrieval|extraction|following|repair|queens|"
+    r"arithmetic|math|puzzles?|quiz|exam)"
 )
 # The only arguments that are ever stored. Others can hold keys and tokens.
 VARIANT_ARGUMENTS = {
@@ -87,8 +93,12 @@ def share_unit(metric: str, unit: str = "fraction") -> str | None:
     return unit if _SHARE.search(words(metric.partition(",")[0])) else None
 
 
+def is_task(name: str) -> bool:
+    return _TASK.fullmatch(words(name)) is not None
+
+
 def is_lower_better(name: str) -> bool:
-    return _LOWER.search(words(name)) is not None
+    return _LOWER.search(words(name)) is not None and not is_task(name)
 
 
 def is_category(part: str) -> bool:

@@ -2,6 +2,8 @@
 
 import pytest
 
+from benchlens.errors import BenchlensError
+
 
 def shown(study):
     """A study's scores as one line, to compare with what a reader of the table would say."""
@@ -53,3 +55,118 @@ def test_a_later_import_corrects_a_score_whatever_date_it_gives(write, load):
 def test_a_column_without_shots_is_not_the_one_with_shots_beside_it(write, load):
     study = load(write("a.csv", "model,MMLU,MMLU (0-shot)\na,60,50\n"))
     assert shown(study) == "a MMLU 60; a MMLU (0-shot) 50"
+
+
+CLEAN = "o1 GSM8K 50; o1 MMLU 60; o3 GSM8K 52; o3 MMLU 61"
+BODY = "o1,60,50\no3,61,52\n"
+TYPED = {
+    "groups above": ",Knowledge,Math\nModel,MMLU,GSM8K\n" + BODY,
+    "groups beside the corner": "Model,Knowledge,Math\n,MMLU,GSM8K\n" + BODY,
+    "shots below": "Model,MMLU,GSM8K\n,5-shot,8-shot CoT\n" + BODY,
+    "metrics below": ",MMLU,GSM8K\nModel,Acc,EM\n" + BODY,
+    "footnotes": "Model,MMLU [2],GSM8K¹\no1*,60,50ᵃ\no3 †,61,52\n* our own run,,\n",
+    "summary rows": "Model,MMLU,GSM8K\n# shots,5,8\n"
+    + BODY
+    + "Best,61,52\nΔ,1,2\nStd dev,0.5,1\nAverage (all models),60.5,51\n",
+    "facts about models": "Model,Input $/1M,TTFT (s),GPU hours,Top-p,MMLU,GSM8K,Δ vs base\n"
+    "o1,15,0.3,100,0.9,60,50,1\no3,2,0.7,200,1,61,52,2\n",
+    "a group's average": "Model,MMLU,GSM8K,Reasoning avg\no1,60,50,50\no3,61,52,52\n",
+    "owner before name": "Org,Name,MMLU,GSM8K\nlab,o1,60,50\nlab,o3,61,52\n",
+    "transposed": "Benchmark,o1*,o3,Δ,Best\nMMLU (acc),60,61,1,61\nGSM8K¹,50,52,2,52\n"
+    "Math average,50,52,2,52\n",
+    "transposed under Model": "Model,o1,o3\nMMLU (5-shot),60,61\nGSM8K (8-shot),50,52\n",
+    "errors": "Model,MMLU,MMLU ±,GSM8K,GSM8K err\no1,60,2,50,3\no3,61,2,52,3\n",
+    "a tracker's export": "Name,global_step,train/loss,MMLU/acc,GSM8K/exact_match\n"
+    "o1,100,1.2,60,50\no3,100,1.1,61,52\n",
+    "merged cells": "Model,Benchmark,Score\no1,MMLU,60\n,GSM8K,50\no3,MMLU,61\n,GSM8K,52\n",
+    "melted": "model,task,value\no1,MMLU,60\no1,GSM8K,50\no3,MMLU,61\no3,GSM8K,52\no3,cost,9\n",
+    "counts": "model,task,correct,total,accuracy\no1,MMLU,120,200,60\no3,MMLU,122,200,61\n"
+    "o1,GSM8K,25,50,50\no3,GSM8K,26,50,52\n",
+    "seeds": "Model,Seed,MMLU,GSM8K\no1,1,59,48\no1,2,61,52\no3,1,61,52\n",
+}
+
+
+@pytest.mark.parametrize("name", TYPED)
+def test_a_typed_table_gives_the_clean_one_s_scores(name, write, load):
+    assert shown(load(write("a.csv", TYPED[name]))) == CLEAN
+
+
+def test_benchmarks_with_unusual_names_count_either_way_round(write, load):
+    names = ["HumanEval", "HumanEval+", "Avg@8", "Rank-1", "Date Understanding", "Size Reasoning"]
+    names += ["Cost Reasoning", "N-Queens", "Price Prediction", "Toxicity Detection", "C³", "A*"]
+    expected = {("007", name): 20 + place for place, name in enumerate(names)}
+    wide = f"Model,{','.join(names)}\n007,{','.join(map(str, expected.values()))}\n"
+    tall = "Benchmark,007\n" + "".join(f"{b},{score}\n" for (_, b), score in expected.items())
+    for text in (wide, tall):
+        study = load(write("a.csv", text))
+        assert study.scores == expected
+        assert study.readings["higher_is_better"].all()
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Model,Size,x\nm,7B,45\n,13B,54\np,7B,60\n", "m 13B x 54; m 7B x 45; p x 60"),
+        ("Model,Type,x\nm,base,45\nm,chat,54\n", "m base x 45; m chat x 54"),
+        ("Model,Effort,x\nm,low,45\nm,high,54\n", "m [effort=high] x 54; m [effort=low] x 45"),
+        ("model,task,language,score\nm,x,en,50\nm,x,de,30\nm,y,en,20\n", "m x 40; m y 20"),
+        (
+            "model,task,prompt,score\nm,x,cot,50\nm,x,plain,30\np,x,plain,20\n",
+            "m x 30; m x (prompt=cot) 50; p x 20",
+        ),
+        ("model,task,score,source\nm,x,50,paper\nm,x,30,blog\n", "m x 50"),
+        ("Model,x,x*\nm,45,54\nm*,46,55\n", "m x 45; m x* 54; m* x 46; m* x* 55"),
+        (
+            "Model,x\nBase,\nm,45\nTuned,\nm,54\n",
+            "m [section=Base] x 45; m [section=Tuned] x 54",
+        ),
+        ("Task,m\nEnglish,\nx,80\nGerman,\nx,70\n", "m x 80; m x (section=German) 70"),
+        ("Model,x\n0-shot,\nm,45\n5-shot,\nm,54\n", "m x 45; m x (5-shot) 54"),
+        ("Model,0-shot,5-shot\nm,45,54\n", "m a 45; m a (5-shot) 54"),
+        (
+            "## 0-shot\n|Model|x|\n|-|-|\n|m|45|\n\n## 5-shot\n|Model|x|\n|-|-|\n|m|54|\n",
+            "m x 45; m x (5-shot) 54",
+        ),
+        ("model,size,task,item_id,score\nm,7B,x,1,0\nm,13B,x,1,1\n", "m 13B x 100; m 7B x 0"),
+        ("model,mode,task,item_id,score\nm,a,x,1,0\nm,b,x,1,1\n", "m x 0; m x (b) 100"),
+        ("model,lang,task,item_id,score\nm,en,x,1,0\nm,de,x,1,1\nm,en,x,2,0\n", "m x 33.3333"),
+        ("step,x\n1000,45\n2000,54\n", "1000 x 45; 2000 x 54"),
+    ],
+)
+def test_rows_that_differ_are_not_taken_for_one(text, expected, write, load):
+    assert shown(load(write("a.csv", text))) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("model,task,locale,score\nm,x,en,50\nm,x,de,30\n", "'locale' tells their rows apart"),
+        ("model,task,correct,total\nm,x,45,50\n", "counts right answers"),
+        ("model,x,y\nm,45,~50\np,46,>90\n", "'~50' is not a number"),
+        ("model,task,score\nm,x,1\nm,y,2\np,x,3\np,y,4\no,,5\n", "has a score but no name"),
+        ("model,seed,x\nm,1,0.6\nm,2,61\n", "mix 0-1 and 0-100"),
+    ],
+)
+def test_an_ambiguous_table_is_refused_with_the_cause(text, message, write, load):
+    with pytest.raises(BenchlensError, match=message):
+        load(write("a.csv", text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "model,q1,q2,Total\no1,1,0,1\no3,1,1,2\nSolved by,2,1,\n",
+        "id,o1,o3,difficulty,n_correct\n007,1,1,0,2\n7,0,1,1,1\nAccuracy,0.5,1,,\n",
+    ],
+)
+def test_a_matrix_s_margins_are_not_responses(text, write, load):
+    study = load(write("quiz.csv", text))
+    assert shown(study) == "o1 quiz 50; o3 quiz 100"
+    assert len(study.questions) == 2
+
+
+def test_sizes_in_words(write, load):
+    write("a.csv", "Model,Params,x\na,7 billion,20\nb,1.8T,30\n")
+    write("b.csv", "Model,Params (millions),x\nc,350,40\n")
+    study = load()
+    assert [study.one("params_b", model=model) for model in "abc"] == [7, 1800, 0.35]

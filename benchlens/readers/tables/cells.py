@@ -20,15 +20,15 @@ TRUTH |= dict.fromkeys(("false", "no", "incorrect", "wrong", "fail", "failed", "
 _NUMBER = re.compile(
     r"(?P<sign>[-+]?)(?P<digits>\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|[\d.,]*\d\.?)"
     r"(?P<power>e[-+]?\d+)? ?(?P<percent>%)?"
-    r"(?: ?(?:±|\+/?-|\\pm) ?(?P<error>[\d.,]*\d) ?(?P<late>%)?| ?[(\[][^()\[\]]*[)\]])?[*†‡^]*"
+    r"(?: ?(?:±|\+/?-|\\pm) ?(?P<error>[\d.,]*\d) ?(?P<late>%)?| ?[(\[][^()\[\]]*[)\]])? ?[*†‡§^]*"
 )
 _PLAIN = re.compile(r"-?\d+(\.\d+)?")
 _GROUPED = {
     ".": re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?"),
     ",": re.compile(r"[1-9]\d{0,2}(\.\d{3})+(,\d*)?"),
 }
-# A raised digit marks a footnote.
-_SIGNS = str.maketrans("−–", "--", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+# A raised digit or letter marks a footnote.
+_SIGNS = str.maketrans("−–", "--", "⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉ")
 
 
 class CellError(ValueError):
@@ -54,6 +54,11 @@ def is_number(cell: str | None) -> bool:
     if cell is None:
         return False
     return _match(cell) is not None or clean(cell).lstrip("+-") in ("inf", "infinity", "∞")
+
+
+def is_rough_number(cell: str) -> bool:
+    """Whether a cell is meant as a number but gives none: ~50, <1, 45/50."""
+    return re.fullmatch(r"[~≈<>≤≥] ?[\d.,]+ ?%?|\d+ ?/ ?\d+", clean(cell)) is not None
 
 
 def is_binary(cell: str) -> bool:

@@ -1,10 +1,13 @@
 """Tell from a header what a column holds."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Collection, Iterable
+from functools import lru_cache
 from typing import Any
 
-from benchlens.readers.vocabulary import metric_name, split_task, words
+from benchlens.names import name_key
+from benchlens.readers.vocabulary import is_task, metric_name, split_task, words
 
 # The headers of each role, as `words` spells them and the surest first.
 SPELLINGS = {
@@ -22,7 +25,8 @@ SPELLINGS = {
     "category": "category",
     "params_b": "params b, params, parameters, parameters b, size, size b, model size, "
     "model size b, param, n params, num params, num parameters, parameter count, params m, "
-    "parameters m, size m, params billions, parameters billions, total params, total params b",
+    "parameters m, size m, params billions, parameters billions, total params, total params b, "
+    "params millions, parameters millions, size billions, size millions",
     "family": "family, model family",
     "model_type": "model type, type",
     "metric": "metric, metric name",
@@ -48,9 +52,15 @@ _ROLE = {
 _NOT_A_SCORE = re.compile(
     r"(.* )?(rank|ranking|ranks|date|year|month|likes|downloads|votes|stars|flops?|tokens|params|"
     r"parameters|size|length|cost|price|latency|throughput|speed|stderr|std|stdev|stddev|sd|se|ci|"
-    r"standard error|std err|std dev|variance|cutoff|runtime|duration|vram)"
-    r"( (b|m|k|t|s|ms|gb|kg|usd|ub|words|tokens|chars|1e\d+|low|high|lower|upper|per .*|in .*))*"
-    r"|(n|num|number of|cost|price|rank|ci|co2|co₂|released?|unnamed|latency|tokens)( .*)?"
+    r"standard error|std err|std dev|variance|cutoff|runtime|duration|vram|ttft|hours|minutes|"
+    r"seconds|elapsed|dim|vocab|delta|δ|max output)"
+    r"( (b|m|k|t|s|ms|sec|min|h|gb|kg|usd|ub|words|tokens|chars|millions?|billions?|1e\d+|low|high|"
+    r"lower|upper|per .*|in .*))*"
+    r"|(n|num|number of|cost|price|rank(?! \d+$)|ci|co2|released?|unnamed|latency|tokens|δ|"
+    r"vs|(delta|diff|difference|gain|change|gap)(?= vs| from| to| over|$))( .*)?"
+    r"|.* (time|memory) (s|ms|sec|min|h|gb)|top [pk]|(open )?weights?|heads|experts|"
+    r"(train(ing)?|eval|wall|run|inference) time|(is|has) .*|difficulty|level|"
+    r"(global|warmup|max|train(ing)?) steps?|weight decay|train(ing)? loss|dropout"
     r"|(context|ctx)( window| len)?( k| tokens)?|no|nr|index|idx|position|place|seed|run|epochs?|"
     r"version|layers|count|samples|wins|losses|ties|draws|time|time s|hub|compute|temperature|"
     r"((run|model|row|job|source) )?id|(peak )?memory( gb)?|gpus?|lr|"
@@ -60,13 +70,32 @@ _MEAN = r"(average|avg|mean|overall|total|sum|median|aggregate|composite|all|平
 _AVERAGE = re.compile(
     rf"((weighted|macro|micro|global|grand|naive) )?{_MEAN}( {_MEAN})?"
     r"( (score|scores|acc|accuracy|win rate|of \d+|\d+))?"
+    rf"|{_MEAN} (\d+ (tasks|benchmarks|models)|(all|of|over|across|w o|without|excl\w*) .*)"
+)
+_ABILITY = (
+    r"(knowledge|reasoning|maths?|mathematics|code|coding|language|english|chinese|multilingual|"
+    r"general|common ?sense|safety|science|understanding|alignment|chat|agentic)"
+)
+_GROUP_AVERAGE = re.compile(rf"{_ABILITY} (average|avg|mean)|(average|avg|mean) {_ABILITY}")
+_SUMMARY = re.compile(
+    r"best|worst|(max|min)(imum)?|range|std( dev)?|stdev|sd|standard deviation|count|n|"
+    r"δ.*|delta|diff|difference|gain|improvement|accuracy|solved( by)?"
 )
 _METRIC = re.compile(
     r"((length controlled|lc|discrete|macro|micro) )?(score|value|result|win ?rate|acc|accuracy|"
-    r"acc norm|f1|em|exact match|precision|recall|pass \d+|bleu|rouge ?\w?|ppl|perplexity|elo)"
+    r"acc norm|f1|em|exact match|precision|recall|(pass|avg|maj|cons) \d+|bleu|rouge ?\w?|ppl|"
+    r"perplexity|elo)"
 )
-_SHOTS = re.compile(r"(?i)[\s_,;]*[(\[]?\s*(?<![^\W_])(\d+)[- _]?shots?\s*[)\]]?\s*$")
-_LAST_WORD = re.compile(r"(?i)(.+?)[\s_/:(\[]+(raw|acc[_ ]norm|acc|accuracy|em|f1|pass@\d+)[)\]]?")
+_SHOTS = re.compile(
+    r"(?i)[\s_,;]*(?P<open>[(\[])?\s*(?<![^\W_])(?P<count>\d+|zero(?=[- ]))[- _]?shots?"
+    r"(?:[\s_,;]+(?P<setting>cot|(?(open)[^()\[\]]+|(?!))))?\s*[)\]]?\s*$"
+)
+_LAST_WORD = re.compile(
+    r"(?i)(.+?)[\s_/:(\[]+"
+    r"(raw|acc[_ ]norm|acc|accuracy|em|exact[_ ]match|f1|(?:pass|avg|maj|cons)@\d+)(?:,none)?[)\]]?"
+)
+# A* and C³ are names.
+_FOOTNOTE = re.compile(r"((?<=..) ?([*†‡§ᵃᵇᶜᵈᵉ]|\[\d\d?\])|(?<=...)[¹²³⁴⁵⁶⁷⁸⁹])+$")
 _MARKS = re.compile(r"[↑↓⬆⬇▲▼\ufe0f]|[(\[]\s*%\s*[)\]]|%|(?i:\((lower|higher) is better\))")
 
 
@@ -80,12 +109,58 @@ def surest(headers: Iterable[tuple[str, str]]) -> dict[str, str]:
     return {role: column for (role, _), column in sorted(known, key=lambda k: k[0])[::-1]}
 
 
+@lru_cache(maxsize=2**16)
 def is_not_a_score(header: str) -> bool:
-    return not words(header) or _NOT_A_SCORE.fullmatch(words(header)) is not None
+    if not words(header) or sum(map(header.count, "$€£")) == 1:  # two would be LaTeX
+        return True
+    return _NOT_A_SCORE.fullmatch(words(header)) is not None and not is_task(header)
 
 
 def is_average(name: str) -> bool:
-    return _AVERAGE.fullmatch(words(name)) is not None
+    return _AVERAGE.fullmatch(words(name)) is not None and "@" not in name  # Avg@8 is a metric
+
+
+def averages(names: Collection[str]) -> set[str]:
+    """Those of a table's benchmarks that are called averages of its others."""
+    has_parts = sum(not mentions_average(name) for name in names) > 1
+    return {n for n in names if is_average(n) or (has_parts and _GROUP_AVERAGE.fullmatch(words(n)))}
+
+
+@lru_cache(maxsize=2**16)
+def is_no_model(name: str) -> bool:
+    """Whether what stands among the models sums them up, or describes the benchmarks."""
+    return (
+        is_average(name)
+        or _SUMMARY.fullmatch(words(name)) is not None
+        or role_of(name) in ("shots", "n_questions", "stderr")
+    )
+
+
+def is_qualifier(header: str) -> bool:
+    """Whether a header only says how a benchmark was scored: "F1", "5-shot"."""
+    shots = _SHOTS.search(header)
+    return is_metric(header[: shots.start()] or "score" if shots else header)
+
+
+def is_error_of(header: str, others: Iterable[str]) -> bool:
+    """Whether a column gives the error or the size of another, as "ARC err" does beside "ARC"."""
+    found = re.fullmatch(r"(.+) (err|error|sem|margin|n)", words(header))
+    return "±" in header[-2:] or (found is not None and found[1] in map(words, others))
+
+
+def shots_in(title: str) -> dict[str, Any]:
+    """The shots and setting with which a header or a title ends, as fields of a reading."""
+    if not (shots := _SHOTS.search(title)):
+        return {}
+    fields = {"shots": int(shots["count"].lower().replace("zero", "0"))}
+    return fields | ({"setting": shots["setting"].strip().lower()} if shots["setting"] else {})
+
+
+def without_footnotes(names: Iterable[str]) -> dict[str, str]:
+    """Each name without its footnote mark, unless only that sets it apart from another."""
+    bare = {name: _FOOTNOTE.sub("", name) for name in names}
+    counts = Counter(bare.values())
+    return {name: short if counts[short] == 1 else name for name, short in bare.items()}
 
 
 def mentions_average(name: str) -> bool:
@@ -108,7 +183,18 @@ def describe(name: str, with_metric: bool = False) -> dict[str, Any]:
     bare = " ".join(re.sub(r"\(\s*\)", "", _MARKS.sub("", name)).split()) or name
     if (shots := _SHOTS.search(bare)) and shots.start():
         rest = bare[: shots.start()]
-        bare, fields["shots"] = rest + ")" * (rest.count("(") > rest.count(")")), int(shots[1])
+        bare = rest + ")" * (rest.count("(") > rest.count(")"))
+        fields |= shots_in(shots[0])
     if with_metric and (last := _LAST_WORD.fullmatch(bare)):
         bare, fields["metric"] = last[1], metric_name(last[2].replace(" ", "_"))
     return fields | split_task(bare, from_harness=False)
+
+
+def describe_all(names: Iterable[str], with_metric: bool) -> dict[str, dict[str, Any]]:
+    """As `describe`, for the benchmarks of one table."""
+    found = {name: describe(bare, with_metric) for name, bare in without_footnotes(names).items()}
+    with_metrics = {name_key(f["benchmark"]) for f in found.values() if "metric" in f}
+    for fields in found.values():
+        if name_key(fields["benchmark"]) in with_metrics:
+            fields.setdefault("metric", "score")
+    return found

@@ -11,9 +11,10 @@ import polars as pl
 
 from benchlens.readers.files import BrokenFileError, UnrecognisedError
 from benchlens.readers.tables import cells
-from benchlens.readers.tables.columns import role_of
+from benchlens.readers.tables.columns import is_qualifier, role_of
 
 HEADER_WITHIN = 50
+KEYS = ("model", "benchmark", "item_id", "question")
 
 Row = tuple[int, list[str]]
 
@@ -59,12 +60,11 @@ def from_rows(path: Path, rows: Sequence[Row], title: str | None = None) -> Tabl
     if len(filled) < 2 or max(counts) < 2:
         raise UnrecognisedError("it is not a table with a header and rows, or a known log")
     usual = sorted(counts)[len(counts) * 3 // 4]
-    keys = {"model", "benchmark", "item_id", "question"}
     named = [
         place
         for place, (_, row) in enumerate(filled[: min(HEADER_WITHIN, len(filled) - 1)])
         if counts[place] > max(1, usual / 2)
-        and any(role_of(c) in keys and ":" not in c for c in row)
+        and any(role_of(c) in KEYS and ":" not in c for c in row)
     ]
     wide = next(
         (p for p, n in enumerate(counts) if n >= usual or (n == usual - 1 and not filled[p][1][0])),
@@ -75,13 +75,9 @@ def from_rows(path: Path, rows: Sequence[Row], title: str | None = None) -> Tabl
         sum(map(cells.is_number, row)) > 1 for _, row in filled[wide + 1 : named[0]]
     )
     start = named[0] if named and not has_data else wide
-    header = filled[start][1]
-    if start and len(names := list(filter(None, header))) > len(set(names)):
-        # Metrics repeat under the names of benchmarks, each of which spans several columns.
-        spans: Iterator[str] = itertools.accumulate(filled[start - 1][1], lambda a, b: b or a)
-        pairs = itertools.zip_longest(spans, header, fillvalue="")
-        header = [low if role_of(low) in keys else f"{up} {low}".strip() for up, low in pairs]
-    body = [(n, row) for n, row in filled[start + 1 :] if row != filled[start][1]]
+    header, own = _header([row for _, row in filled[: start + 3]], start)
+    repeated = [row for _, row in filled[own]]
+    body = [(n, row) for n, row in filled[own.stop :] if row not in repeated]
     width = len(header)
     for n, row in body:
         if any(row[width:]):
@@ -99,3 +95,46 @@ def from_rows(path: Path, rows: Sequence[Row], title: str | None = None) -> Tabl
     if short:
         table.notes.append(f"row {short[0]} ends early; its last cells are taken as missing")
     return table
+
+
+def _header(rows: Sequence[list[str]], start: int) -> tuple[list[str], slice]:
+    """The header at `start`, joined with a row above or below that belongs to it, and its rows."""
+    header = rows[start]
+    if len(rows) > start + 2 and _is_second_row(*rows[start : start + 3]):
+        return _joined(header, rows[start + 1]), slice(start, start + 2)
+    if start:
+        above = rows[start - 1]
+        is_title = above[0] and role_of(above[0]) not in KEYS
+        if _has_twins(header) or (not is_title and all(map(is_qualifier, header[-2:]))):
+            return _joined(above, header), slice(start - 1, start + 1)
+    return header, slice(start, start + 1)
+
+
+def _has_twins(header: list[str]) -> bool:
+    return len(names := list(filter(None, header))) > len(set(names))
+
+
+def _is_second_row(header: list[str], row: list[str], below: list[str]) -> bool:
+    """Whether `row` names no model, and has words where the row below it has numbers."""
+    label = next((place for place, name in enumerate(header) if role_of(name) in KEYS), 0)
+    if label >= len(row) or (row[label] and role_of(row[label]) not in ("shots", "metric")):
+        return False
+    over = [own for own, cell in zip(row, below, strict=False) if cells.is_number(cell)]
+    return not any(map(cells.is_number, row)) and not all(map(cells.is_missing, over))
+
+
+def _joined(upper: list[str], lower: list[str]) -> list[str]:
+    """One header from two rows. A cell of the upper one spans the empty ones to its right."""
+    padded = upper + [""] * (len(lower) - len(upper))
+    spans: Iterator[str] = itertools.accumulate(padded, lambda a, b: b or a)
+    header = []
+    for up, span, low in itertools.zip_longest(upper, spans, lower, fillvalue=""):
+        if cells.is_missing(low) or (role_of(up) in KEYS and role_of(low) not in KEYS):
+            header.append(up)
+        elif role_of(low) in (*KEYS, "params_b") or role_of(span) in KEYS:
+            header.append(low)
+        else:
+            header.append(
+                f"{span} {low}".strip() if is_qualifier(low) or _has_twins(lower) else low
+            )
+    return header

@@ -13,6 +13,7 @@ from benchlens.readers.tables.grids import Table
 from benchlens.readers.vocabulary import words
 
 SAMPLE_CELLS = 200_000
+LEANING_NAMES = 500  # enough names to tell models from benchmarks
 # A column of numbers under one of these headers is a score, as in a benchmark called "Test".
 TEXT_ROLES = ("benchmark", "precision", "model_type", "family", "filter", "metric", "split")
 _MODEL = re.compile(
@@ -45,6 +46,7 @@ class Layout:
         )
         self.roles |= {r: c for c, r in self.told.items() if r not in ("scores", "ignore")}
         self._drop_false_roles()
+        self._drop_counts()
         self._settle_labels()
 
     def values(self, column: str) -> list[str]:
@@ -65,7 +67,7 @@ class Layout:
 
     def is_binary(self, some: Sequence[str]) -> bool:
         rows = self.sample[self.roles.get("model") or self.roles.get("item_id") or "0"]
-        kept = [not columns.is_average(label or "") for label in rows]
+        kept = [not columns.is_no_model(label or "") for label in rows]
         seen = {cell for column in some for cell in compress(self.sample[column], kept)}
         filled = [cell for cell in seen if not cells.is_missing(cell)]
         return bool(filled) and all(map(cells.is_binary, filled))
@@ -90,6 +92,23 @@ class Layout:
         if is_wide and roles.get("benchmark") not in self.told:
             roles.pop("benchmark", None)
 
+    def _drop_counts(self) -> None:
+        """Beside a number of questions, "correct" counts right answers, and is not their share."""
+        score, total = self.roles.get("score"), self.find("total") or self.roles.get("n_questions")
+        if not score or not total or score in self.told or "item_id" in self.roles:
+            return
+        is_count = self.names[score].lower().strip("# ") in ("correct", "resolved", "passed")
+        if is_count and all(map(str.isdecimal, self.values(score))) and not self.is_binary([score]):
+            shares = [column for column in self.free if columns.is_metric(self.names[column])]
+            if not shares:
+                raise self.table.broken(
+                    "counts right answers; add a column of their share, called accuracy, "
+                    f"or give --column {self.names[score]}=score",
+                    column=score,
+                )
+            self.told[score] = "ignore"
+            self.roles |= {"score": shares[0], "n_questions": total}
+
     @cached_property
     def matrix_columns(self) -> list[str]:
         """The columns of a models × questions matrix; none if the table is not one."""
@@ -103,7 +122,7 @@ class Layout:
             for column in self.free
             if self.names[column]
             and (self.is_numeric(column) or self.is_binary([column]))
-            and not columns.is_average(self.names[column])
+            and not columns.is_no_model(self.names[column])
             and (
                 _ITEM.fullmatch(self.names[column])
                 or not columns.is_not_a_score(self.names[column])
@@ -131,8 +150,10 @@ class Layout:
         named = self.find("name", "method", "agent", "run name")
         if named and "model" not in roles and roles.keys() & {"benchmark", "item_id"}:
             roles["model"] = named
-        if "model" not in roles and "revision" in roles and not self.is_numeric(roles["revision"]):
-            roles["model"] = roles.pop("revision")
+        if "model" not in roles and "revision" in roles:
+            has_names = any(self.values(c) and not self.is_numeric(c) for c in self.free)
+            if not self.is_numeric(roles["revision"]) or not (has_names or self.options.model):
+                roles["model"] = roles.pop("revision")
         if "item_id" not in roles and (plain := self.find("id", "idx", "index", "uid")):
             ids = self.values(plain)
             is_scored = "score" in roles and (
@@ -164,6 +185,7 @@ class Layout:
                 )
                 and not re.match(r"\d{4}-\d\d-\d\d( |T|$)", self.values(column)[0])
             ]
+            texts.sort(key=lambda column: column != self.find("name", "run name"))
             unnamed = [c for c in filled[:1] if words(self.names[c]) in ("", "id", "index")]
             if keys:
                 texts = [column for column in texts if column == "0" and not self.names[column]]
@@ -171,8 +193,9 @@ class Layout:
                 roles["model" if keys else wanted or self._guess(label)] = label
         elif keys == ["model"] and not (is_long or wanted or roles["model"] in self.told):
             # Papers put "Model" in the corner of a table whichever way round it is.
-            leaning = self._leaning(roles["model"])
-            if leaning < -1:
+            names = self.values(roles["model"])[:LEANING_NAMES]
+            is_known = 2 * sum(self.has_known_benchmark([name]) for name in names) > len(names)
+            if self._leaning(roles["model"]) < (-0.5 if is_known else -1):
                 roles["benchmark"] = roles.pop("model")
                 self.table.notes.append("its rows are read as benchmarks; --rows changes that")
 
@@ -181,18 +204,19 @@ class Layout:
 
         def like_models(names: Sequence[str]) -> float:
             benchmarks = sum(
-                name_key(name) in benchmark_aliases() or bool(_BENCHMARK.search(name))
-                for name in names
+                self.has_known_benchmark([name]) or bool(_BENCHMARK.search(name)) for name in names
             )
             models = sum(bool(_MODEL.search(name) or size_in(name)) for name in names)
             return (models - benchmarks) / max(1, len(names))
 
         headers = [self.names[c] for c in self.free if c != label and self.is_numeric(c)]
-        return like_models(self.values(label)) - like_models(headers)
+        return like_models(self.values(label)[:LEANING_NAMES]) - like_models(
+            headers[:LEANING_NAMES]
+        )
 
     def _guess(self, label: str) -> str:
         self.is_guessed = True
-        others = [column for column in self.free if column != label]
+        others = [c for c in self.free if c != label and not columns.is_not_a_score(self.names[c])]
         leaning = self._leaning(label)
         is_matrix = self.options.kind == "responses" or self.is_binary(others)
         if is_matrix and not leaning:

@@ -8,22 +8,24 @@ from benchlens.readers.records import RESPONSE_COLUMNS, Question, Reading, Sourc
 from benchlens.readers.tables import cells, columns
 from benchlens.readers.tables.layout import Layout
 from benchlens.readers.tables.questions import choices_in, question_of, text_id
-from benchlens.readers.tables.scores import IDENTITY, row_fields
+from benchlens.readers.tables.repeats import kind_of
+from benchlens.readers.tables.scores import ABOUT_MODELS, IDENTITY, row_fields
 
 ABOUT_QUESTIONS = ("question", "choices", "answer", "subject", "category")
-TOTALS = ["total", "average", "mean", "sum", "accuracy"]
-ABOUT_MODELS = ("params_b", "family", "model_type")
+TELLING = "column "  # before the place of a column that has no role
 
 
 def read_responses(layout: Layout, source: Source) -> None:
     rows = _long(layout)
     present = rows.collect_schema().names()
-    identity = [role for role in IDENTITY if role in present and role not in ABOUT_MODELS]
+    identity = [role for role in IDENTITY if role in present]
     traits = [role for role in ABOUT_MODELS if role in present]
     about = [role for role in ABOUT_QUESTIONS if role in present]
     rows = _with_ids(layout, _with_scores(layout, _with_one_spelling(layout, rows)), present)
 
-    if _has_repeats(rows, [*identity, "item_id"]):
+    if is_repeated := _has_repeats(rows, [*identity, "item_id"]):
+        rows, identity = _told_apart(layout, rows, identity)
+    if is_repeated and _has_repeats(rows, [*identity, "item_id"]):
         layout.table.notes.append("a model answers some questions several times; the mean is kept")
         rows = rows.group_by(*identity, "item_id", *about).agg(
             pl.col("score").mean(), _agreed("prediction"), pl.col("row", *traits).min()
@@ -62,6 +64,37 @@ def read_responses(layout: Layout, source: Source) -> None:
     source.responses.append(keyed.select(*RESPONSE_COLUMNS).cast(pl.Schema(RESPONSE_COLUMNS)))
 
 
+def _telling(layout: Layout) -> dict[str, str | None]:
+    """The columns that can make another model, test or question of a row, with their kinds."""
+    kinds = {column: kind_of(layout.names[column]) for column in layout.free}
+    kinds |= {layout.roles[r]: "model" for r in ("params_b", "model_type") if r in layout.roles}
+    kinds |= {layout.roles["category"]: "part"} if "category" in layout.roles else {}
+    return {column: kind for column, kind in kinds.items() if kind in ("model", "test", "part")}
+
+
+def _told_apart(
+    layout: Layout, rows: pl.LazyFrame, identity: list[str]
+) -> tuple[pl.LazyFrame, list[str]]:
+    """Answers to one id are not repeats if they differ in size, prompt, language or the like."""
+    for column, kind in _telling(layout).items():
+        own = pl.col(f"{TELLING}{column}")
+        counts = rows.group_by(*identity, "item_id").agg(n=own.n_unique())
+        if counts.select(pl.col("n").max()).collect(engine="streaming").item() < 2:
+            continue
+        layout.table.notes.append(f"rows that differ in {layout.names[column]} are kept apart")
+        if kind == "test":
+            before = ["split"] if "split" in identity else []
+            rows = rows.with_columns(split=pl.concat_str(*before, own, separator=", "))
+            identity = [*dict.fromkeys([*identity, "split"])]
+        elif kind == "part":
+            rows = rows.with_columns(
+                item_id=pl.concat_str(own, "item_id", separator="/", ignore_nulls=True)
+            )
+        else:
+            rows = rows.with_columns(pl.concat_str("model", own, separator=" ", ignore_nulls=True))
+    return rows, identity
+
+
 def _agreed(name: str) -> pl.Expr:
     """A group's value, or NULL if it has several: an "answer" that varies by model is no key."""
     return pl.when(pl.col(name).min() == pl.col(name).max()).then(pl.col(name).min()).alias(name)
@@ -79,7 +112,7 @@ def _long(layout: Layout) -> pl.LazyFrame:
         if len(metrics) != 1:
             raise table.broken("which column is the score? Name it with --column HEADER=score")
         roles["score"] = metrics[0]
-    wanted = (*IDENTITY, *ABOUT_QUESTIONS, "item_id", "score", "prediction")
+    wanted = (*IDENTITY, *ABOUT_MODELS, *ABOUT_QUESTIONS, "item_id", "score", "prediction")
     used = {role: column for role, column in roles.items() if role in wanted}
     layout.note_unused([*used.values(), *matrix])
     schema = table.frame.collect_schema()
@@ -87,17 +120,23 @@ def _long(layout: Layout) -> pl.LazyFrame:
         (pl.col(column) if role == "score" else _text(column, schema[column])).alias(role)
         for role, column in used.items()
     ]
+    telling = {f"{TELLING}{c}": _text(c, schema[c]) for c in _telling(layout)}
+    named += [text.alias(name) for name, text in telling.items()]
     rows = table.frame.select("row", *named, pl.col(matrix).cast(pl.String))
     if matrix:
         across = "item_id" if "model" in used else "model"
         names = {column: layout.names[column] for column in matrix}
         if len(set(names.values())) < len(names):
             raise table.broken("two columns of the matrix have the same header")
-        rows = rows.unpivot(matrix, index=["row", *used], variable_name=across, value_name="score")
+        rows = rows.unpivot(
+            matrix, index=["row", *used, *telling], variable_name=across, value_name="score"
+        )
         rows = rows.with_columns(pl.col(across).replace_strict(names))
         used[across] = ""
         if across == "model":
-            rows = rows.filter(~pl.col("item_id").str.to_lowercase().is_in(TOTALS))
+            rows = _without_totals(
+                layout, rows, rows.select("item_id").unique().collect()["item_id"]
+            )
     for role in ("model", "benchmark"):
         if role not in used:
             name = getattr(layout.options, role) or layout.default_name
@@ -106,11 +145,17 @@ def _long(layout: Layout) -> pl.LazyFrame:
     return rows if "prediction" in used else rows.with_columns(prediction=pl.lit(None, pl.String))
 
 
+def _without_totals(layout: Layout, rows: pl.LazyFrame, names: pl.Series) -> pl.LazyFrame:
+    if totals := sorted(filter(columns.is_no_model, names.drop_nulls().unique())):
+        layout.table.notes.append(f"rows that are not responses: {', '.join(totals)}")
+        return rows.filter(~pl.col(names.name).is_in(totals).fill_null(False))
+    return rows
+
+
 def _with_one_spelling(layout: Layout, rows: pl.LazyFrame) -> pl.LazyFrame:
-    """Without a row of totals, and with names that differ only in case written alike."""
+    """With names that differ only in case written alike."""
     names = rows.select("model", "benchmark").unique().collect(engine="streaming")
-    if totals := [name for name in names["model"].unique() if columns.is_average(name or "")]:
-        rows = rows.filter(~pl.col("model").is_in(totals).fill_null(False))
+    rows = _without_totals(layout, rows, names["model"])
     for column in names:
         first: dict[str, str] = {}
         usual = {

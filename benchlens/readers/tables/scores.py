@@ -1,7 +1,6 @@
 """Read a table of scores, long or wide and either way round."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cache
@@ -9,22 +8,25 @@ from typing import Any
 
 import numpy as np
 
-from benchlens.names import name_key, size_in, type_in
+from benchlens.names import size_in, type_in
 from benchlens.readers.files import UnrecognisedError
 from benchlens.readers.records import Reading
 from benchlens.readers.tables import cells, columns
 from benchlens.readers.tables.layout import Layout
+from benchlens.readers.tables.repeats import Repeats
 from benchlens.readers.tables.totals import derived_columns
 from benchlens.readers.vocabulary import is_category, metric_name, model_name, variant_of, words
 
+ABOUT_MODELS = ("params_b", "family", "model_type")
+# The roles that tell one run from another.
 IDENTITY = (
-    *("model", "benchmark", "params_b", "family", "model_type", "metric", "filter", "shots"),
-    *("split", "revision", "precision", "adapter", "commit", "higher_is_better"),
+    *("model", "benchmark", "metric", "filter", "shots", "split", "revision", "precision"),
+    *("adapter", "commit", "higher_is_better"),
 )
 Texts = dict[str, list[Any]]
 
 
-def read_scores(layout: Layout) -> Iterator[Reading]:
+def read_scores(layout: Layout) -> list[Reading]:
     table, roles, options = layout.table, layout.roles, layout.options
     texts = table.texts()
     scored = _score_columns(layout, texts)
@@ -36,80 +38,100 @@ def read_scores(layout: Layout) -> Iterator[Reading]:
     values = {column: _numbers(layout, texts, column, mark) for column in scored}
     is_transposed = "model" not in roles and not all(_is_metric(layout, c) for c in scored)
     if is_transposed:
-        scored = [column for column in scored if not columns.is_average(layout.names[column])]
+        scored = [c for c in scored if c in layout.told or not columns.is_no_model(layout.names[c])]
     is_long = "benchmark" in roles and not is_transposed
     if is_long and "model" not in roles and not options.model:
         table.notes.append(f"it names no model, so {layout.default_name!r} is used; see --model")
-    if is_long and "metric" in roles:
-        _fill_down(texts, roles)
-    if scored == [roles.get("score")] and "benchmark" not in roles and not options.benchmark:
-        models = layout.values(roles["model"])
-        if len(set(models)) < 0.75 * len(models) and not roles.keys() & {
-            "revision",
-            "precision",
-            "metric",
-            "shots",
-        }:
-            raise table.broken("models repeat, but no column is named benchmark; see --column")
-    headings = _headings(layout, values, is_transposed, is_long)
+    _fill_down(texts, roles)
 
     extras = ["date", "subject"] if "benchmark" in roles else ["date"]
     extras += ("stderr", "n_questions") if len(scored) == 1 else ()
-    given = {role: roles[role] for role in (*IDENTITY, *extras) if role in roles}
+    given = {role: roles[role] for role in (*IDENTITY, *ABOUT_MODELS, *extras) if role in roles}
     if "metric" not in given:
         given.pop("filter", None)
-    layout.note_unused([*given.values(), *scored], "that are not scores")
+    places, described = _score_rows(layout, texts, values, is_transposed)
+    identity = [column for role, column in given.items() if role in (*IDENTITY, "subject")]
+    others = [c for c in layout.names if c not in (*identity, *values) and c not in layout.told]
+    repeats = Repeats(layout, texts, places, identity, others)
+    if scored == [roles.get("score")] and identity == [roles.get("model")] and not repeats.telling:
+        listed = layout.values(roles["model"])
+        if len(set(listed)) < 0.75 * len(listed) and not options.benchmark:
+            raise table.broken("models repeat, but no column is named benchmark; see --column")
+    layout.note_unused([*given.values(), *scored, *repeats.telling], "that are not scores")
 
-    labels = [roles[role] for role in ("model", "benchmark") if role in roles]
-    blank = {"model": options.model or layout.default_name}
-    blank["benchmark"] = options.benchmark or layout.default_name
-    across: dict[str, dict[str, Any]] = {column: {} for column in scored}
+    headings = _headings(layout, values, is_transposed, is_long)
+    for role, place in described.items():
+        for column in scored:
+            headings[column] |= row_fields(layout, {role: texts[column][place]}, mark)
+    labels = {
+        role: {texts[roles[role]][place] for place in places} if role in roles else set()
+        for role in ("model", "benchmark")
+    }
+    models = columns.without_footnotes(labels["model"])
+    benchmarks = columns.describe_all(labels["benchmark"], is_transposed and "metric" not in roles)
+    for name in columns.averages(labels["benchmark"]):
+        benchmarks[name]["is_rollup"] = True
+    blank = {
+        "model": options.model or layout.default_name,
+        "benchmark": options.benchmark or layout.default_name,
+        "unit": options.scale and str(options.scale),
+    } | columns.shots_in(table.title or "")
     found = []
-    skipped: dict[str, None] = {}
-    for place, row in enumerate(texts["row"]):
+    for place in places:
         line = {role: texts[column][place] for role, column in given.items()}
-        if all(values[column][place][0] is None for column in scored) and not is_transposed:
-            continue
-        if columns.is_average(line.get("model") or ""):
-            skipped[line["model"]] = None
-            continue
-        if empty := [column for column in labels if texts[column][place] is None]:
-            if is_transposed and all(values[column][place][0] is None for column in scored):
-                continue
-            raise table.broken("has a score but no name", row, empty[0])
-        name = line.get("benchmark") or ""
-        if is_transposed and _describes_models(name):
-            skipped[name] = None
-            role = columns.role_of(name)
-            for column in scored if role in ("params_b", "family", "model_type") else ():
-                across[column] |= row_fields(layout, {role: texts[column][place]}, mark)
-            continue
-        fields = row_fields(layout, line, mark)
+        name = line.pop("benchmark", "")
+        fields = blank | benchmarks.get(name, {})
+        # lm-eval's printed table sets the members of a group off with a dash.
+        fields |= {"is_rollup": True} if name.startswith("- ") else {}
+        fields |= row_fields(layout, line | {"model": models.get(line.get("model", ""))}, mark)
+        repeats.mark(fields, place)
         for column in scored:
             score, error = values[column][place]
             if score is not None:
                 extra = {"unit": "percent"} if cells.is_percent(texts[column][place]) else {}
                 extra |= {"stderr": error} if error is not None else {}
-                own = (
-                    {"unit": options.scale and str(options.scale)}
-                    | blank
-                    | fields
-                    | headings[column]
-                    | extra
-                )
-                found.append((column, own | {"score": score}))
+                found.append(Reading(**fields | headings[column] | extra, score=score))
+    return repeats.averaged(found)
+
+
+def _score_rows(
+    layout: Layout, texts: Texts, values: dict[str, list[Any]], is_transposed: bool
+) -> tuple[list[int], dict[str, int]]:
+    """The places of the rows that hold scores, and of those that give a size, family or type."""
+    labels = {role: layout.roles[role] for role in ("model", "benchmark") if role in layout.roles}
+    places, described, skipped = [], {}, []
+    for place, row in enumerate(texts["row"]):
+        line = {role: texts[column][place] for role, column in labels.items()}
+        model, name = line.get("model") or "", line.get("benchmark") or ""
+        if is_transposed and (role := columns.role_of(name)) in ABOUT_MODELS:
+            described[role] = place
+        if all(own[place][0] is None for own in values.values()):
+            continue
+        if columns.is_no_model(model):
+            skipped.append(model)
+        elif empty := [labels[role] for role, cell in line.items() if cell is None]:
+            raise layout.table.broken("has a score but no name", row, empty[0])
+        # A column of benchmarks is trusted, but for names such as "Params" and "Cost (USD)".
+        elif name and _describes_models(name) and (is_transposed or _is_plain(name)):
+            skipped.append(name)
+        else:
+            places.append(place)
     if skipped:
-        table.notes.append(f"rows that are not scores: {', '.join(skipped)}")
-    return (Reading(**fields | across[column]) for column, fields in found)
+        layout.table.notes.append(f"rows that are not scores: {', '.join(dict.fromkeys(skipped))}")
+    return places, described
+
+
+def _is_plain(name: str) -> bool:
+    return bool(words(name)) and _describes_models(words(name).split()[0])
 
 
 def _describes_models(name: str) -> bool:
     role = columns.role_of(name)
-    return role in ("params_b", "family", "model_type", "date") or columns.is_not_a_score(name)
+    return role in (*ABOUT_MODELS, "date") or columns.is_not_a_score(name)
 
 
 def _is_metric(layout: Layout, column: str) -> bool:
-    return column == layout.roles.get("score") or columns.is_metric(layout.names[column])
+    return column == layout.roles.get("score") or columns.is_qualifier(layout.names[column])
 
 
 def _score_columns(layout: Layout, texts: Texts) -> list[str]:
@@ -123,8 +145,9 @@ def _score_columns(layout: Layout, texts: Texts) -> list[str]:
         for column in sorted({*layout.free, *filter(None, [roles.get("score")])}, key=int)
         if column in told
         or (
-            (layout.is_numeric(column) or (_is_known(layout, column) and layout.values(column)))
+            (layout.is_numeric(column) or _is_meant(layout, column))
             and not columns.is_not_a_score(layout.names[column])
+            and not columns.is_error_of(layout.names[column], layout.names.values())
             and columns.role_of(layout.names[column]) in (None, "score", "benchmark", "precision")
         )
     ]
@@ -137,9 +160,13 @@ def _score_columns(layout: Layout, texts: Texts) -> list[str]:
     return found
 
 
-def _is_known(layout: Layout, column: str) -> bool:
+def _is_meant(layout: Layout, column: str) -> bool:
     """Whether a column must hold scores, so that text in it is an error and no reason to skip."""
-    return layout.has_known_benchmark([layout.names[column]])
+    values = layout.values(column)
+    n_numbers = sum(cells.is_number(cell) or cells.is_rough_number(cell) for cell in values)
+    return bool(values) and (
+        2 * n_numbers >= len(values) or layout.has_known_benchmark([layout.names[column]])
+    )
 
 
 def _numbers(layout: Layout, texts: Texts, column: str, mark: str | None) -> list[Any]:
@@ -159,12 +186,26 @@ def _numbers(layout: Layout, texts: Texts, column: str, mark: str | None) -> lis
 
 
 def _fill_down(texts: Texts, roles: dict[str, str]) -> None:
-    """In a harness's table, a further metric has blanks that mean "as above"."""
-    kept = [roles[role] for role in ("model", "benchmark", "filter", "shots") if role in roles]
-    for place in range(1, len(texts["row"])):
-        if texts[roles["benchmark"]][place] is None and texts[roles["metric"]][place]:
-            for column in kept:
-                texts[column][place] = texts[column][place] or texts[column][place - 1]
+    """Fill the blanks that mean "as above": merged cells, and a harness's further metrics."""
+    keys = [roles[r] for r in ("model", "benchmark", "filter", "shots", "metric") if r in roles]
+    labels = [roles[role] for role in ("model", "benchmark") if role in roles]
+    sizes = texts[roles["params_b"]] if "params_b" in roles else [None] * len(texts["row"])
+    # Merged cells give each name once. Elsewhere a blank is a name that was forgotten.
+    written = {column: list(filter(None, texts[column])) for column in labels}
+    merged = {c for c in labels if len(set(written[c])) == len(written[c]) or "metric" in roles}
+    seen = set()
+    for place, size in enumerate(sizes):
+        own = [texts[column][place] for column in keys]
+        # A row of averages has no name either, but then it has no size such as 7B.
+        size = size if size and not cells.is_number(size) else None
+        blanks = {column for column in labels if texts[column][place] is None}
+        if place and blanks and blanks <= merged and (size or any(own)):
+            filled = [cell or texts[c][place - 1] for c, cell in zip(keys, own, strict=True)]
+            if (*filled, size) not in seen:
+                own = filled
+                for column, cell in zip(keys, own, strict=True):
+                    texts[column][place] = cell
+        seen.add((*own, size))
 
 
 def _headings(
@@ -173,20 +214,19 @@ def _headings(
     """The fields of a reading that each column's header gives."""
     names = {column: layout.names[column] for column in values}
     if is_transposed:
-        return {column: {"model": name} for column, name in names.items()}
+        models = columns.without_footnotes(names.values())
+        return {column: {"model": models[name]} for column, name in names.items()}
     if is_long or all(_is_metric(layout, column) for column in names):
         headings = {column: columns.describe(name) for column, name in names.items()}
         for column, fields in headings.items():
             name = fields.pop("benchmark")
-            if column != layout.roles.get("score"):
+            if columns.shots_in(name):
+                fields |= columns.shots_in(name)
+            elif column != layout.roles.get("score"):
                 fields["metric"] = metric_name(name)
         return headings
-    headings = {c: columns.describe(name, with_metric=True) for c, name in names.items()}
-    plain = {c: f for c, f in headings.items() if "metric" not in f}
-    twins = {name_key(f["benchmark"]) for f in headings.values() if "metric" in f}
-    for fields in plain.values():
-        if name_key(fields["benchmark"]) in twins:
-            fields["metric"] = "score"
+    described = columns.describe_all(names.values(), with_metric=True)
+    headings = {column: described[name] for column, name in names.items()}
     numbers = {
         column: np.array([value for value, _ in values[column]], dtype=float)
         for column in names
@@ -206,7 +246,7 @@ def row_fields(layout: Layout, line: dict[Any, Any], mark: str | None) -> dict[s
         revision = None if cells.is_missing(line.get("revision")) else line["revision"]
         fields["model"] = model_name(re.sub(r"</?a\b[^>]*>", "", name), revision)
     if name := line.get("benchmark"):
-        fields |= _describe(name)
+        fields |= columns.describe(name) | ({"is_rollup": True} if columns.is_average(name) else {})
     line = {role: cell for role, cell in line.items() if not cells.is_missing(cell)}
     if (part := line.get("subject")) and not columns.is_average(part):
         fields |= {"part": part, "is_rollup": is_category(part)}
@@ -236,18 +276,14 @@ def row_fields(layout: Layout, line: dict[Any, Any], mark: str | None) -> dict[s
     return {name: value for name, value in fields.items() if value is not None}
 
 
-@cache
-def _describe(name: str) -> dict[str, Any]:
-    # lm-eval's printed table sets the members of a group off with a dash.
-    fields = columns.describe(name)
-    return fields | {"is_rollup": True} if columns.is_average(name) or name[:2] == "- " else fields
-
-
 def size_of(cell: str, header: str = "", mark: str | None = ".") -> float | None:
     """Billions of parameters, from "7", "7B", "350M" or a plain count. Zero stands for unknown."""
     try:
         size = cells.parse(cell, mark or ".")[0] or 0
     except cells.CellError:
-        return size_in(cell.replace(" ", "").replace(",", "."))
-    size /= 1e9 if size >= 1e5 else 1e3 if words(header).endswith(" m") else 1
+        short = re.sub(r"(?i)(tr|[bm])illions?|(?<=\d)bn", lambda m: m[0][0], cell.replace(" ", ""))
+        short = short.replace(",", ".")
+        trillions = re.fullmatch(r"(?i)[~≈]?(\d+(?:\.\d+)?)t", short)
+        return float(trillions[1]) * 1000 if trillions else size_in(short)
+    size /= 1e9 if size >= 1e5 else 1e3 if words(header).endswith((" m", " millions")) else 1
     return size if 0 < size < 1e5 else None

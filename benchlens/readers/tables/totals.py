@@ -18,10 +18,11 @@ def derived_columns(
 ) -> dict[str, tuple[dict[str, Any], str]]:
     """For each such column, the fields that keep it from counting, and the reason."""
     rollup = {"is_rollup": True}
+    averages = columns.averages([names[column] for column in numbers])
     found: dict[str, tuple[dict[str, Any], str]] = {
         column: (rollup, "it is an average")
         for column in numbers
-        if columns.is_average(names[column]) or words(names[column]) == "score"
+        if names[column] in averages or words(names[column]) == "score"
     }
     if len(found) == len(numbers):
         return {}
