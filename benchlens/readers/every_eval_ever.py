@@ -18,6 +18,8 @@ from benchlens.readers.records import (
     Response,
     Source,
     as_letter,
+    as_prediction,
+    item_of,
     number,
     response_score,
 )
@@ -147,7 +149,7 @@ def _read_instances(file: File, source: Source) -> None:
         said = text_of(extracted[-1] if extracted else (row.get("output") or {}).get("raw"))
         score = response_score(verdict.get("score", verdict.get("is_correct")))
         key = (row["model_id"], row["evaluation_name"], row.get("evaluation_result_id"))
-        found.setdefault(key, []).append((question, score, as_letter(said and said[:500], choices)))
+        found.setdefault(key, []).append((question, score, as_prediction(said, choices)))
 
     for (model, name, result_id), responses in found.items():
         field, wanted = (
@@ -163,7 +165,7 @@ def _read_instances(file: File, source: Source) -> None:
         )
         if like.part:
             responses = [
-                (replace(question, item_id=f"{like.part}/{question.item_id}"), score, said)
+                (replace(question, item_id=item_of(like.part, question.item_id)), score, said)
                 for question, score, said in responses
             ]
         source.add_responses(like, responses)

@@ -11,7 +11,8 @@ from benchlens.readers.records import (
     Reading,
     Response,
     Source,
-    as_letter,
+    as_prediction,
+    item_of,
     letter,
     number,
     response_score,
@@ -71,7 +72,7 @@ def read(file: File, source: Source) -> None:
     found: dict[str, list[Response]] = {metric: [] for metric in metrics}
     for row in rows:
         key, own = row["instance_id"], _plain(row["stats"])
-        question = questions.get(key) or Question(_item_id(like.part, key))
+        question = questions.get(key) or Question(item_of(like.part, key))
         for metric in () if row.get("perturbation") else metrics:
             found[metric].append(
                 (question, response_score(own.get((metric, split))), answers.get(key))
@@ -121,10 +122,6 @@ def _identity(spec: dict[str, Any], stats: dict[tuple[str, str], float], split: 
     )
 
 
-def _item_id(part: str | None, instance: str) -> str:
-    return f"{part}/{instance}" if part else instance
-
-
 def _instances(folder: Path, part: str | None) -> tuple[dict[str, Question], dict[str, Any]]:
     """Each instance's question, and the model's answer to it."""
     states = (beside(folder / "scenario_state.json") or {}).get("request_states") or []
@@ -139,7 +136,7 @@ def _instances(folder: Path, part: str | None) -> tuple[dict[str, Question], dic
             answer = (letter(right[0]) if choices else texts[right[0]]) if right else None
             key = instance["id"]
             questions[key] = Question(
-                _item_id(part, key), instance["input"]["text"], choices, answer
+                item_of(part, key), instance["input"]["text"], choices, answer
             )
 
     said = {
@@ -153,7 +150,7 @@ def _instances(folder: Path, part: str | None) -> tuple[dict[str, Question], dic
             text = completions[0]["text"].strip()
             said[state["instance"]["id"]] = (state.get("output_mapping") or {}).get(text, text)
     return questions, {
-        key: as_letter(text and text[:500], questions[key].choices)
+        key: as_prediction(text, questions[key].choices)
         for key, text in said.items()
         if key in questions
     }

@@ -18,6 +18,7 @@ from benchlens.readers.records import (
     Response,
     Source,
     as_letter,
+    as_prediction,
     number,
     response_score,
 )
@@ -137,8 +138,8 @@ def _responses(samples: Any, source: Source) -> tuple[dict[str, list[Response]],
                     scored.add(question.item_id)
                 elif isinstance(part, str):
                     odd.add(part[:20])
-                said = as_letter(score.get("answer"), choices)
-                found.setdefault(name, []).append((question, share, said and said[:500]))
+                said = as_prediction(score.get("answer"), choices)
+                found.setdefault(name, []).append((question, share, said))
     if odd:
         source.notes.append(f"scores that are not numbers are left out: {sorted(odd)[:5]}")
     return found, len(errors - scored)

@@ -14,7 +14,9 @@ from benchlens.readers.records import (
     Response,
     Source,
     as_letter,
+    as_prediction,
     digest,
+    item_of,
     letter,
     number,
     response_score,
@@ -120,13 +122,12 @@ def _read_details(path: Path, source: Source) -> None:
     keys = {re.sub(r"[\W_]", "", key): key for key in document["results"]}
     key = keys.get(re.sub(r"[\W_]", "", written), written)
 
-    like = _reading(document, results, key, "")
-    prefix = f"{like.part}/" if like.part else ""
+    part = _reading(document, results, key, "").part
     details = pl.scan_parquet(path, glob=False)
     columns = [name for name in details.collect_schema() if name in NESTED + FLAT]
     responses: dict[str, list[Response]] = {}
     for row in details.select(columns).collect().iter_rows(named=True, buffer_size=64):
-        question, said = _response(row, prefix)
+        question, said = _response(row, part)
         scores = row.get("metric") or row.get("metrics") or {}
         if isinstance(scores, str):  # some releases write a dictionary as its text
             pairs = re.findall(r"'([^']+)': (?:np\.\w+\()?(\d+\.?\d*)", scores)
@@ -140,7 +141,7 @@ def _read_details(path: Path, source: Source) -> None:
         source.add_responses(_reading(document, results, key, metric), rows)
 
 
-def _response(row: dict[str, Any], prefix: str) -> tuple[Question, str | None]:
+def _response(row: dict[str, Any], part: str | None) -> tuple[Question, str | None]:
     doc, reply = row.get("doc") or row, row.get("model_response") or {}
     text = (doc.get("query") or doc.get("example") or "").strip() or None
     options = [str(choice).strip() for choice in _listed(doc.get("choices"))]
@@ -159,13 +160,11 @@ def _response(row: dict[str, Any], prefix: str) -> tuple[Question, str | None]:
         said = letter(max(range(len(choices)), key=odds.__getitem__))
     else:
         said = (
-            as_letter(replies[0][:500], choices)
-            if replies and isinstance(replies[0], str)
-            else None
+            as_prediction(replies[0], choices) if replies and isinstance(replies[0], str) else None
         )
     # Rows are shuffled, and before 0.11 have no id.
     key = doc.get("id") or digest([text, options])[:12]
-    return Question(f"{prefix}{key}", text, choices, answer), said
+    return Question(item_of(part, key), text, choices, answer), said
 
 
 def _listed(value: Any) -> list[Any]:

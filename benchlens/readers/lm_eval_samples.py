@@ -19,14 +19,21 @@ from benchlens.readers.files import (
     run_time,
 )
 from benchlens.readers.lm_eval import Run, is_results
-from benchlens.readers.records import Question, Response, Source, as_letter, letter, response_score
+from benchlens.readers.records import (
+    Question,
+    Response,
+    Source,
+    as_letter,
+    as_prediction,
+    letter,
+    response_score,
+)
 
 FORMAT = "lm-eval"
 NOT_METRICS = re.compile(
     r"doc|doc_id|target|arguments|resps|filtered_resps|filter|metrics|\w+_hash|truth|"
     r"(prompt|logit)_\d+"
 )
-MAX_PREDICTION = 500  # characters of a free-text answer that are kept
 # A question, and the length of each continuation if the model's answer is the likeliest one.
 Known = tuple[Question, list[int] | None]
 
@@ -191,7 +198,7 @@ def _prediction(
     if lengths is None:
         if not isinstance(answers[0], str) or answers[0] == "[invalid]":
             return None
-        return as_letter(answers[0][:MAX_PREDICTION], question.choices)
+        return as_prediction(answers[0], question.choices)
     if score == 1:
         return question.answer
     if metric == "acc_norm":

@@ -12,7 +12,16 @@ from msgspec.structs import replace
 from benchlens.names import benchmark_aliases, name_key
 from benchlens.readers.documents import text_of
 from benchlens.readers.files import File, SkippedError, beside, read_whole
-from benchlens.readers.records import Question, Reading, Response, Source, as_letter, number
+from benchlens.readers.records import (
+    Question,
+    Reading,
+    Response,
+    Source,
+    as_letter,
+    as_prediction,
+    item_of,
+    number,
+)
 from benchlens.readers.tables import cells
 from benchlens.readers.tables.containers import tables_in
 from benchlens.readers.tables.grids import Table, from_rows
@@ -154,7 +163,7 @@ def _read_result(file: File, source: Source) -> None:
     numbered = details.items() if isinstance(details, dict) else enumerate(details)
     rows = {str(key): row for key, row in numbered if isinstance(row, dict)}
     responses = [
-        _response(f"{main.part}/{key}" if main.part else key, row, predictions.get(key) or {})
+        _response(item_of(main.part, key), row, predictions.get(key) or {})
         for key, row in rows.items()
     ]
     if responses and not any(name in row for row in rows.values() for name in CORRECT):
@@ -181,4 +190,4 @@ def _response(item_id: str, row: dict[str, Any], prediction: dict[str, Any]) -> 
     answer = as_letter(next(iter(repeats(GOLD)), prediction.get("gold")), None)
     text = said.pop() if len(said) == 1 else None
     question = Question(item_id, text_of(prompt), None, answer)
-    return question, sum(marks) / len(marks) if marks else None, text and text[:500]
+    return question, sum(marks) / len(marks) if marks else None, as_prediction(text)

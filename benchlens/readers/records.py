@@ -17,6 +17,7 @@ RESPONSE_COLUMNS = {
     "score": pl.Float64,
     "prediction": pl.String,
 }
+MAX_PREDICTION = 500  # characters of a free-text answer that are kept
 Count = Annotated[int, msgspec.Meta(gt=-(2**31), lt=2**31)]
 
 
@@ -191,3 +192,14 @@ def as_letter(answer: Any, choices: Sequence[str] | None) -> str | None:
         if choices.count(text) == 1:
             return letter(choices.index(text))
     return text or None
+
+
+def as_prediction(answer: Any, choices: Sequence[str] | None = None) -> str | None:
+    """A model's answer as it is stored."""
+    text = as_letter(answer, choices)
+    return text and text[:MAX_PREDICTION]
+
+
+def item_of(part: str | None, key: Any) -> str:
+    """A question's id within its benchmark, where each part numbers its own."""
+    return f"{part}/{key}" if part else str(key)

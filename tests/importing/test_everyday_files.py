@@ -65,6 +65,7 @@ TYPED = {
     "shots below": "Model,MMLU,GSM8K\n,5-shot,8-shot CoT\n" + BODY,
     "metrics below": ",MMLU,GSM8K\nModel,Acc,EM\n" + BODY,
     "footnotes": "Model,MMLU [2],GSM8K¹\no1*,60,50ᵃ\no3 †,61,52\n* our own run,,\n",
+    "pasted": "Model,MMLU（5-shot）,GSM8K\n**o1**,60,50\n<a href=x>o3</a>&nbsp;,61,52\n",
     "summary rows": "Model,MMLU,GSM8K\n# shots,5,8\n"
     + BODY
     + "Best,61,52\nΔ,1,2\nStd dev,0.5,1\nAverage (all models),60.5,51\n",
@@ -163,6 +164,14 @@ def test_a_matrix_s_margins_are_not_responses(text, write, load):
     study = load(write("quiz.csv", text))
     assert shown(study) == "o1 quiz 50; o3 quiz 100"
     assert len(study.questions) == 2
+
+
+def test_an_option_keeps_a_row_whose_name_says_that_it_is_no_score(write, load):
+    path = write("a.csv", "Benchmark,o1\nMMLU,60\nObject Size,50\n")
+    assert "rows that are not scores: Object Size" in load(path).notes
+    study = load(path, columns={"Object Size": "scores"})
+    assert shown(study) == "o1 MMLU 60; o1 Object Size 50"
+    assert shown(load(write("b.csv", "model,task,score\no1,Count,50\n"))) == "o1 Count 50"
 
 
 def test_sizes_in_words(write, load):

@@ -138,7 +138,7 @@ def test_one_metric_holds_for_all_models(write, load):
     study = load(told=[{"benchmark": "x", "metric": "acc"}])
     assert study.scores == {("a", "x"): 10}
     assert study.found("other_metric")
-    with pytest.raises(UsageError, match="no metric 'f1', only acc, acc_norm"):
+    with pytest.raises(UsageError, match="no metric 'f1', only acc and acc_norm"):
         load(told=[{"benchmark": "x", "metric": "f1"}])
 
 

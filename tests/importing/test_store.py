@@ -25,7 +25,7 @@ def test_a_dry_run_says_the_same_and_stores_nothing(write, cli):
     assert not Workspace.locate().root.exists()
     real = cli("import", path, "--no-build")
     assert (dry.out, dry.err.splitlines()[:-1]) == (real.out, real.err.splitlines()[:-1])
-    assert "2 models: a, b" in real.err
+    assert "2 models: a and b" in real.err
 
 
 def test_importing_the_same_data_again_changes_nothing(write, cli):

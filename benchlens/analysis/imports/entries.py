@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterable
 from enum import StrEnum
 from typing import NamedTuple, TypeVar
 
+from benchlens.phrases import listed
 from benchlens.readers.records import Reading
 
 Item = TypeVar("Item")
@@ -60,6 +61,5 @@ def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list
 
 
 def listing(names: Iterable[object], most: int = 4) -> str:
-    texts = [str(name) for name in names]
-    more = f" and {len(texts) - most} more" if len(texts) > most else ""
-    return ", ".join(texts[:most]) + more
+    """A finding names only the first few."""
+    return listed(list(map(str, names)), most + 1)

@@ -31,6 +31,10 @@ def read(file: File, source: Source) -> None:
                     "no header says model or benchmark; name the file to import it"
                 )
             _read(layout, source)
+            if file.batch.options.columns:  # --column can name a row of scores too
+                file.batch.headers.update(
+                    n for r in source.readings for n in (r.model, r.benchmark)
+                )
             source.notes += [where + note for note in table.notes]
         except UnrecognisedError as reason:
             reasons.append(f"{where}{reason}")

@@ -94,6 +94,7 @@ _LAST_WORD = re.compile(
     r"(?i)(.+?)[\s_/:(\[]+"
     r"(raw|acc[_ ]norm|acc|accuracy|em|exact[_ ]match|f1|(?:pass|avg|maj|cons)@\d+)(?:,none)?[)\]]?"
 )
+_MARKUP = re.compile(r"</?(a|b|i|em|strong|span|code)\b[^>]*>|&nbsp;|^\*\*(?=.+\*\*)")
 # A* and C³ are names.
 _FOOTNOTE = re.compile(r"((?<=..) ?([*†‡§ᵃᵇᶜᵈᵉ]|\[\d\d?\])|(?<=...)[¹²³⁴⁵⁶⁷⁸⁹])+$")
 _MARKS = re.compile(r"[↑↓⬆⬇▲▼\ufe0f]|[(\[]\s*%\s*[)\]]|%|(?i:\((lower|higher) is better\))")
@@ -157,8 +158,8 @@ def shots_in(title: str) -> dict[str, Any]:
 
 
 def without_footnotes(names: Iterable[str]) -> dict[str, str]:
-    """Each name without its footnote mark, unless only that sets it apart from another."""
-    bare = {name: _FOOTNOTE.sub("", name) for name in names}
+    """Each name without markup and footnote marks, unless only that sets it apart from another."""
+    bare = {name: _FOOTNOTE.sub("", _MARKUP.sub("", name).strip()) or name for name in names}
     counts = Counter(bare.values())
     return {name: short if counts[short] == 1 else name for name, short in bare.items()}
 
@@ -180,6 +181,7 @@ def describe(name: str, with_metric: bool = False) -> dict[str, Any]:
         fields["higher_is_better"] = True
     if "%" in name:
         fields["unit"] = "percent"
+    name = name.replace("（", " (").replace("）", ")")
     bare = " ".join(re.sub(r"\(\s*\)", "", _MARKS.sub("", name)).split()) or name
     if (shots := _SHOTS.search(bare)) and shots.start():
         rest = bare[: shots.start()]

@@ -59,7 +59,7 @@ def question_of(line: Mapping[str, Any], first: int | None = None) -> Question:
     if first is not None and choices and answer:
         answer = letter(int(answer) - first)
     return Question(
-        item_id(line["item_id"]) if line.get("item_id") else text_id(line.get("question")),
+        _whole(line["item_id"]) if line.get("item_id") else text_id(line.get("question")),
         line.get("question"),
         choices,
         as_letter(answer, choices),
@@ -68,7 +68,7 @@ def question_of(line: Mapping[str, Any], first: int | None = None) -> Question:
     )
 
 
-def item_id(text: str) -> str:
+def _whole(text: str) -> str:
     """An id without the ".0" that a spreadsheet or pandas adds to whole numbers."""
     return text.removesuffix(".0") if text[:-2].isdigit() else text
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from benchlens.names import size_in, type_in
+from benchlens.names import name_key, size_in, type_in
 from benchlens.readers.files import UnrecognisedError
 from benchlens.readers.records import Reading
 from benchlens.readers.tables import cells, columns
@@ -23,6 +23,7 @@ IDENTITY = (
     *("model", "benchmark", "metric", "filter", "shots", "split", "revision", "precision"),
     *("adapter", "commit", "higher_is_better"),
 )
+COSTS = ("cost", "price", "latency", "throughput")
 Texts = dict[str, list[Any]]
 
 
@@ -99,6 +100,7 @@ def _score_rows(
 ) -> tuple[list[int], dict[str, int]]:
     """The places of the rows that hold scores, and of those that give a size, family or type."""
     labels = {role: layout.roles[role] for role in ("model", "benchmark") if role in layout.roles}
+    told = {name_key(name) for name, role in layout.options.columns.items() if role == "scores"}
     places, described, skipped = [], {}, []
     for place, row in enumerate(texts["row"]):
         line = {role: texts[column][place] for role, column in labels.items()}
@@ -107,12 +109,13 @@ def _score_rows(
             described[role] = place
         if all(own[place][0] is None for own in values.values()):
             continue
-        if columns.is_no_model(model):
+        is_told = bool(told) and name_key(name or model) in told
+        if columns.is_no_model(model) and not is_told:
             skipped.append(model)
         elif empty := [labels[role] for role, cell in line.items() if cell is None]:
             raise layout.table.broken("has a score but no name", row, empty[0])
         # A column of benchmarks is trusted, but for names such as "Params" and "Cost (USD)".
-        elif name and _describes_models(name) and (is_transposed or _is_plain(name)):
+        elif name and not is_told and _describes_models(name) and (is_transposed or _is_cost(name)):
             skipped.append(name)
         else:
             places.append(place)
@@ -121,8 +124,8 @@ def _score_rows(
     return places, described
 
 
-def _is_plain(name: str) -> bool:
-    return bool(words(name)) and _describes_models(words(name).split()[0])
+def _is_cost(name: str) -> bool:
+    return columns.role_of(name) == "params_b" or words(name).startswith(COSTS)
 
 
 def _describes_models(name: str) -> bool:
@@ -244,7 +247,7 @@ def row_fields(layout: Layout, line: dict[Any, Any], mark: str | None) -> dict[s
     fields: dict[str, Any] = {}
     if name := line.get("model"):
         revision = None if cells.is_missing(line.get("revision")) else line["revision"]
-        fields["model"] = model_name(re.sub(r"</?a\b[^>]*>", "", name), revision)
+        fields["model"] = model_name(name, revision)
     if name := line.get("benchmark"):
         fields |= columns.describe(name) | ({"is_rollup": True} if columns.is_average(name) else {})
     line = {role: cell for role, cell in line.items() if not cells.is_missing(cell)}
