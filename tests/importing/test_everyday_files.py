@@ -15,6 +15,7 @@ def shown(study):
     [
         ["model,x,y\na,60,50\nb,0.61,52\nc,65,55\n"],
         ["model,x,y\na,60,50\nb,0.61,0.52\nc,4,5\nd,70,70\n"],
+        ["model,x,y\na,60,50\nb,0.61,2\nc,0.5,55\nd,0.7,60\n"],
         ["model,x,y\na,60%,50%\nb,0.61,0.52\n"],
         ["model,benchmark,score\na,x,60\nb,x,0.61\nb,y,40\n"],
         ["model,x\na,60\n", "model,x,Elo,MT-Bench\nb,0.61,1200,8.1\n"],

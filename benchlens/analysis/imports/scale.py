@@ -95,7 +95,9 @@ def _maybe_fractions(entries: Sequence[Entry], rows: Mapping[Row, bool]) -> Iter
             continue
         small = [entry for entry in same if 0 < _score(entry) <= 1]
         is_column = len(small) == len(same) >= MIN_COLUMN
-        yield from (entry for entry in small if is_column or rows.get(_row(entry), has_gap))
+        are_weak = 2 * sum(rows.get(_row(entry)) is False for entry in small) >= len(small)
+        is_apart = is_column or (has_gap and not are_weak)
+        yield from (entry for entry in small if is_apart or rows.get(_row(entry)))
 
 
 def _score(entry: Entry) -> float:
