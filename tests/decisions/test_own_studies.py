@@ -139,7 +139,7 @@ def test_a_thin_study_gets_reasons_in_place_of_predictions(rows):
 
 def test_a_study_with_no_prediction_is_not_said_to_have_estimates(cli, own):
     told = cli("predict", "-s", "totals", "-w", own.root).err
-    assert "predictions need" in told and "estimates" not in told
+    assert "fewer than 3 models" in told and "estimates" not in told
 
 
 def test_a_pick_among_five_models_is_reported_without_changes_of_order(cli, own, tmp_path):
