@@ -1,4 +1,4 @@
--- Each benchmark of a cohort is in each tree or left out of it, and n leaves take n − 1 merges.
+-- Each benchmark of a cohort is in each tree or left out of it, and n leaves take n − 1 steps.
 with leaves as (
     select
         study,
@@ -10,7 +10,7 @@ with leaves as (
     group by all
 ),
 
-merges as (
+steps as (
     select
         study,
         cohort,
@@ -23,11 +23,11 @@ merges as (
 select cohorts.*
 from {{ ref('dim_cohorts') }} as cohorts
 left join leaves on cohorts.study = leaves.study and cohorts.cohort = leaves.cohort
-left join merges
+left join steps
     on
-        leaves.study = merges.study
-        and leaves.cohort = merges.cohort
-        and leaves.linkage = merges.linkage
+        leaves.study = steps.study
+        and leaves.cohort = steps.cohort
+        and leaves.linkage = steps.linkage
 where
     leaves.n_benchmarks is distinct from cohorts.n_benchmarks
-    or coalesce(merges.n_merges, 0) != greatest(leaves.n_placed - 1, 0)
+    or coalesce(steps.n_merges, 0) != greatest(leaves.n_placed - 1, 0)
