@@ -118,7 +118,9 @@ class _Contests:
                 residual, variance = surplus(middle, scatter)
                 # Near-twins share their luck, so together they vary as one benchmark does.
                 deviation = np.sqrt((variance / self.weights).sum(axis=1))
-                possible = -direction * residual.sum(axis=1) < ndtri(1 - alpha / 2) * deviation
+                # Half a contest corrects for wins coming in whole numbers.
+                excess = -direction * residual.sum(axis=1) - self.weight.max(axis=1) / 2
+                possible = excess < ndtri(1 - alpha / 2) * deviation
                 near, far = np.where(possible, middle, near), np.where(possible, far, middle)
             bounds.append(n_models - np.searchsorted(np.sort(strength), far))
         return bounds[0] + 1, bounds[1]

@@ -26,6 +26,7 @@ def test_equal_scores_share_a_rank_in_either_order():
 def test_five_wins_each_is_unresolved_and_ten_of_ten_is_not():
     even = ranking([[60, 50] * 5, [50, 60] * 5])
     assert (even.rank_low.tolist(), even.rank_high.tolist()) == ([1, 1], [2, 2])
+    assert ranking([[60] * 4, [50] * 4]).rank_high.tolist() == [2, 2]
     clear = ranking([[60] * 10, [50] * 10])
     assert (clear.rank_low.tolist(), clear.rank_high.tolist()) == ([1, 2], [1, 2])
 
