@@ -94,9 +94,9 @@ _LAST_WORD = re.compile(
     r"(?i)(.+?)[\s_/:(\[]+"
     r"(raw|acc[_ ]norm|acc|accuracy|em|exact[_ ]match|f1|(?:pass|avg|maj|cons)@\d+)(?:,none)?[)\]]?"
 )
-_MARKUP = re.compile(r"</?(a|b|i|em|strong|span|code)\b[^>]*>|&nbsp;|^\*\*(?=.+\*\*)")
+_MARKUP = re.compile(r"</?(a|b|i|em|strong|span|code)\b[^>]*>|^\*\*(?=.+\*\*)")
 # A* and C³ are names.
-_FOOTNOTE = re.compile(r"((?<=..) ?([*†‡§ᵃᵇᶜᵈᵉ]|\[\d\d?\])|(?<=...)[¹²³⁴⁵⁶⁷⁸⁹])+$")
+_FOOTNOTE = re.compile(r"((?<=..) ?([*†‡§ᵃᵇᶜᵈᵉ]|\[[1-9]\d?\])|(?<=...)[¹²³⁴⁵⁶⁷⁸⁹])+$")
 _MARKS = re.compile(r"[↑↓⬆⬇▲▼\ufe0f]|[(\[]\s*%\s*[)\]]|%|(?i:\((lower|higher) is better\))")
 
 
@@ -159,7 +159,12 @@ def shots_in(title: str) -> dict[str, Any]:
 
 def without_footnotes(names: Iterable[str]) -> dict[str, str]:
     """Each name without markup and footnote marks, unless only that sets it apart from another."""
-    bare = {name: _FOOTNOTE.sub("", _MARKUP.sub("", name).strip()) or name for name in names}
+    # Tags count as markup only around a name. Anywhere else they are part of it.
+    plain = {name: _MARKUP.sub("", name) if _MARKUP.match(name) else name for name in names}
+    bare = {
+        name: _FOOTNOTE.sub("", text.replace("&nbsp;", " ").strip()) or name
+        for name, text in plain.items()
+    }
     counts = Counter(bare.values())
     return {name: short if counts[short] == 1 else name for name, short in bare.items()}
 
