@@ -27,7 +27,8 @@ class Sheets:
         marks = np.frombuffer(b"".join(sheets["marks"].cast(pl.Binary)), dtype=np.uint8)
         scores = (marks == _RIGHT).astype(np.float32)
         scores[marks == _UNANSWERED] = np.nan
-        scores[marks == _PARTLY] = sheets["partial_scores"].explode().drop_nulls().to_numpy()
+        partial = sheets["partial_scores"].str.extract_all(r"\S+").explode().drop_nulls()
+        scores[marks == _PARTLY] = partial.cast(pl.Float32).to_numpy()
         shape = len(sheets), len(questions)
         return cls(sheets["model"], questions.sort("item_id"), scores.reshape(shape))
 
@@ -51,7 +52,9 @@ class Sheets:
                 "model": self.models,
                 "n_answered": (marks != _UNANSWERED).sum(axis=1),
                 "marks": [row.tobytes().decode() for row in marks],
-                "partial_scores": pl.Series(partial, dtype=pl.List(pl.Float32)),
+                "partial_scores": pl.Series(partial, dtype=pl.List(pl.Float32))
+                .cast(pl.List(pl.String))
+                .list.join(" "),
             }
         )
 

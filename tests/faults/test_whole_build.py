@@ -92,7 +92,7 @@ def test_format_1_responses_and_questions_keep_their_values(rows):
     right = [n for _, n in rows("model, round(score * 0.3)", "fct_scores", "benchmark = 'quiz'")]
     assert right == [9, 8, 12, 12, 12, 18, 13, 16, 15, 17, 17, 22, 19, 25]
     assert rows("question, choices, answer, subject", "fct_questions", "item_id = '1'") == [
-        ("Which deilk ran ton tast bolk kolk dein zun?", ["up", "down"], "B", "art")
+        ("Which deilk ran ton tast bolk kolk dein zun?", '["up","down"]', "B", "art")
     ]
 
 

@@ -8,10 +8,7 @@ from benchlens.analysis.sheets import Sheets
 from benchlens.settings.imports import ImportSettings
 from benchlens.workspace.cache import Tables, columns, conform, per_study
 
-SHEETS = {
-    **columns(text="benchmark model marks", whole="n_answered"),
-    "partial_scores": pl.List(pl.Float32),
-}
+SHEETS = columns(text="benchmark model marks partial_scores", whole="n_answered")
 
 
 @per_study(ImportSettings, {"sheets": SHEETS}, lazy=["responses"])

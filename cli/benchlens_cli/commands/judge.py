@@ -1,5 +1,6 @@
 """The one command that sends questions off the machine, to an endpoint that the user names."""
 
+import json
 import os
 from typing import TYPE_CHECKING, Annotated
 from urllib.parse import urlsplit
@@ -93,7 +94,10 @@ def _unjudged(scope: Scope, model: str, retry_unclear: bool) -> list["Pair"]:
     rows = pair_rows(scope, ["reworded", "same_concept", "different"])
     candidates: dict[tuple[str, str], Pair] = {}
     for row in sorted(rows, key=lambda row: -row["similarity"]):
-        a, b = (Question.of(row[f"question_{side}"], row[f"choices_{side}"]) for side in "ab")
+        a, b = (
+            Question.of(row[f"question_{side}"], json.loads(row[f"choices_{side}"] or "null"))
+            for side in "ab"
+        )
         candidates.setdefault(pair_key(a, b), (a, b))
     asked = {
         verdict.pair

@@ -6,7 +6,7 @@ select
     questions.category,
     questions.subject,
     questions.question,
-    questions.choices,
+    cast(to_json(questions.choices) as varchar) as choices,
     questions.answer,
     labels.topic,
     topics.label as topic_label,

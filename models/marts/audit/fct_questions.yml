@@ -30,8 +30,8 @@ models:
         data_type: varchar
         description: The text; NULL if only responses were imported.
       - name: choices
-        data_type: varchar[]
-        description: The options of a multiple-choice question.
+        data_type: varchar
+        description: Its choices, from A on, as a JSON array.
       - name: answer
         data_type: varchar
         description: "The key: a letter where there are choices, else the answer's text."

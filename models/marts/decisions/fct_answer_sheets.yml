@@ -20,5 +20,5 @@ models:
         data_type: varchar
         description: One character for each of the benchmark's rows in fct_questions, in order of item_id. 1 is right, 0 wrong, ~ partly right and - unanswered.
       - name: partial_scores
-        data_type: float[]
-        description: The scores of the partly right answers, in order.
+        data_type: varchar
+        description: The scores of the partly right answers, in order, separated by spaces.

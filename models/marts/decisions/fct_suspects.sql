@@ -13,7 +13,7 @@ select
     suspects.irt_discrimination,
     questions.subject,
     questions.question,
-    questions.choices
+    cast(to_json(questions.choices) as varchar) as choices
 from {{ ref('int_question_suspects') }} as suspects
 inner join {{ ref('int_questions') }} as questions
     on

@@ -53,5 +53,5 @@ models:
         data_type: varchar
         description: The question's text.
       - name: choices
-        data_type: varchar[]
-        description: Its choices, from A on.
+        data_type: varchar
+        description: Its choices, from A on, as a JSON array.
