@@ -18,10 +18,16 @@ def benchmark_with_questions(warehouse: Warehouse, study: str, name: str) -> str
 
 
 def prediction_rows(
-    warehouse: Warehouse, study: str, benchmark: str | None = None, model: str | None = None
+    warehouse: Warehouse,
+    study: str,
+    benchmark: str | None = None,
+    model: str | None = None,
+    top: int | None = None,
 ) -> Rows:
     query = f"from fct_predictions where {_OF_BENCHMARK} and model = coalesce(?, model)"
-    return warehouse.rows(f"{query} order by model, benchmark", study, benchmark, model)
+    return warehouse.rows(
+        f"{query} order by model, benchmark limit ?", study, benchmark, model, top
+    )
 
 
 def suspect_rows(

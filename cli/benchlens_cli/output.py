@@ -13,7 +13,7 @@ from benchlens.plaintext import cell_texts, printable, write_csv, write_json
 from benchlens.workspace.warehouse import Rows
 from benchlens_cli.table import table_lines, terminal_width
 
-PAGE = 2000
+PAGE = 1000  # the most rows in one table
 
 
 class Format(StrEnum):
@@ -25,6 +25,11 @@ class Format(StrEnum):
     @property
     def is_for_programs(self) -> bool:
         return self in (Format.CSV, Format.JSON)
+
+    @property
+    def limit(self) -> int | None:
+        """The rows worth fetching: for a table, one more than it shows."""
+        return PAGE + 1 if self is Format.TABLE else None
 
 
 def note(text: str, wrap: bool = True) -> None:
@@ -54,11 +59,14 @@ def print_rows(rows: Rows, format: Format, show: Sequence[str] | None = None) ->
     else:
         places = [rows.columns.index(name) for name in show] if show else range(len(rows.columns))
         names = [rows.columns[place] for place in places]
-        columns = [[row[place] for row in rows.values] for place in places]
+        shown = rows.values[:PAGE] if format is Format.TABLE else rows.values
+        columns = [[row[place] for row in shown] for place in places]
         lines = (
             _markdown(names, columns) if format is Format.MARKDOWN else table_lines(names, columns)
         )
         print("\n".join(lines))
+        if len(shown) < len(rows):
+            note(f"These are the first {PAGE:,} rows; --format csv has them all.")
 
 
 def stream_rows(names: Sequence[str], rows: Iterator[Sequence[Any]], format: Format) -> None:

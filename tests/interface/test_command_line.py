@@ -80,6 +80,13 @@ def test_a_folder_is_refused_where_a_file_is_written(cli, tmp_path, command):
     assert cli(*command.split(), "-o", folder).code == 2
 
 
+def test_a_long_table_says_that_it_is_cut_and_csv_is_not(cli):
+    table = cli("predict", "-s", "opencompass-2023")
+    assert len(table.out.splitlines()) == 2 + 1000
+    assert "first 1,000 rows" in table.err
+    assert len(cli("predict", "-s", "opencompass-2023", "-f", "json").json()) == 76 * 46 - 1231
+
+
 def test_correlations_lists_each_pair_once(cli):
     rows = cli("correlations", "-c", "<10b", "-f", "json").json()
     assert len(rows) == 18 * 17 / 2

@@ -58,8 +58,8 @@ def correlations(
         "spearman_adjusted as same_size_type, spearman_beyond_general as beyond_general, "
         "if(not holds_within_types, spearman_base, null) as base, "
         "if(not holds_within_types, spearman_chat, null) as chat "
-        f"{query} and spearman is not null {order}",
-        *parameters,
+        f"{query} and spearman is not null {order} limit ?",
+        *(*parameters, format.limit),
     )
     differs = any(row["base"] is not None or row["chat"] is not None for row in rows)
     more = ["ci_low", "ci_high", *(["base", "chat"] if differs else [])]

@@ -44,7 +44,7 @@ def leaderboard(
         _standings(warehouse, study, warehouse.name("benchmark", benchmark, study), top, format)
         return
     _, rows = leaderboard_rows(warehouse, study, warehouse.name("cohort", cohort, study), ability)
-    rows = Rows(rows.columns, rows.values[:top])
+    rows = Rows(rows.columns, rows.values[: top or format.limit])
     view = [
         (
             row["rank"],

@@ -31,7 +31,7 @@ def predict(
     warehouse, study = open_study(workspace, study)
     benchmark = benchmark and warehouse.name("benchmark", benchmark, study)
     model = model and warehouse.name("model", model, study)
-    rows = prediction_rows(warehouse, study, benchmark, model)
+    rows = prediction_rows(warehouse, study, benchmark, model, format.limit)
     print_rows(rows, format, ["model", "benchmark", "predicted", "low", "high", "beyond_known"])
     if any(row["predicted"] is not None for row in rows):
         note(prediction_text(warehouse, study, benchmark))
