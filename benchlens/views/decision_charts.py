@@ -63,7 +63,7 @@ def predictions(
         raise UsageError("Give either --benchmark or --model.")
     fixed, varied = ("benchmark", "model") if benchmark else ("model", "benchmark")
     name = warehouse.name(fixed, benchmark or model or "", study)
-    estimated = prediction_rows(warehouse, study, **{fixed: name}).frame()
+    estimated = prediction_rows(warehouse, study, benchmark and name, model and name).frame()
     if not estimated["predicted"].count():
         raise BenchlensError(f"No score of {name} is predicted.")
     kinds = {"measured": MUTED, "estimated": BLUE, "estimated, beyond the known models": ORANGE}
