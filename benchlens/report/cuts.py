@@ -55,8 +55,8 @@ def _pick(warehouse: Warehouse, study: str) -> tuple[list[Finding], list[Block |
     # With few families, no two models are ever left out together.
     if (changes := ours["overall_order_changes"]) is not None:
         evidence += f" Overall, {changes:.0f}% of pairs of models change their order."
-    if unmeasured := pick.unmeasured["ability"]:
-        evidence += f" Left unmeasured: {listed(unmeasured)}."
+    if unmeasured := pick.unmeasured_text("ability"):
+        evidence += f" Left unmeasured: {unmeasured}."
     is_better = ours["error"] < chance["error"]
     claim = f"To run {len(kept)} of the {total} benchmarks, "
     claim += f"run {listed(kept)}." if is_better else "no pick did better than a random one."

@@ -35,6 +35,14 @@ class BenchmarkPick:
     unmeasured: dict[str, list[str]]  # for each level of the taxonomy
     notes: list[str]
 
+    def unmeasured_text(self, level: str) -> str:
+        """Names what no picked benchmark is known to measure; empty if there is nothing."""
+        names, unknown = self.unmeasured[level], self.picked.filter(pl.col(level).is_null())
+        if names and len(unknown):
+            others = listed(unknown["benchmark"].to_list())
+            return f"{listed(names)}, unless by {others} (not in the taxonomy)"
+        return listed(names) if names else ""
+
 
 def choose_benchmarks(
     whole: ScoreTable,

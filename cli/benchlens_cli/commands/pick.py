@@ -86,8 +86,8 @@ def benchmarks(
     if worst := pick.dropped.drop_nulls("error").head(3).select("benchmark", "error").rows():
         note(f"Hardest to predict: {listed([f'{name} ({error:.1f})' for name, error in worst])}.")
     for level, label in (("ability", "Abilities"), ("sub_ability", "Sub-abilities")):
-        if missing := pick.unmeasured[level]:
-            note(f"{label} that go unmeasured: {listed(missing)}.")
+        if missing := pick.unmeasured_text(level):
+            note(f"{label} that go unmeasured: {missing}.")
     for line in pick.notes:
         note(line)
     if chart:
