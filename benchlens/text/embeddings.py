@@ -3,6 +3,7 @@
 import hashlib
 import sqlite3
 import sys
+import zlib
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import cached_property
@@ -83,9 +84,8 @@ class CachedModel:
         self.cache.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(self._file, timeout=600)) as store:
             store.execute("create table if not exists vectors (key blob primary key, vector blob)")
-            find = "select vector from vectors where key = ?"
-            found = {x: store.execute(find, (_key(x),)).fetchone() for x in dict.fromkeys(inputs)}
-            new = [x for x, row in found.items() if row is None]
+            found = {x: _stored(store, x) for x in dict.fromkeys(inputs)}
+            new = [x for x, row in found.items() if not row]
             # Each chunk is saved when it is done, so an interrupted build loses little.
             for start in range(0, len(new), CHUNK):
                 chunk = new[start : start + CHUNK]
@@ -95,10 +95,10 @@ class CachedModel:
                     )
                 rows = [vector.astype("<f2").tobytes() for vector in self._network(chunk)]
                 with store:
-                    pairs = zip(map(_key, chunk), rows, strict=True)
-                    store.executemany("insert or ignore into vectors values (?, ?)", pairs)
-                found.update(zip(chunk, zip(rows), strict=True))
-        stored = np.frombuffer(b"".join(found[x][0] for x in inputs), "<f2")
+                    pairs = zip(map(_key, chunk), map(_with_checksum, rows), strict=True)
+                    store.executemany("insert or replace into vectors values (?, ?)", pairs)
+                found.update(zip(chunk, rows, strict=True))
+        stored = np.frombuffer(b"".join(found[x] for x in inputs), "<f2")
         return stored.reshape(len(inputs), -1).astype(np.float32)
 
     @cached_property
@@ -127,6 +127,17 @@ class CachedModel:
     def _unavailable(self, error: Exception) -> ModelUnavailable:
         cause = str(error).strip().partition("\n")[0].partition(". ")[0].rstrip(".")
         return ModelUnavailable(f"the model {self.model} is not available ({cause})")
+
+
+def _with_checksum(vector: bytes) -> bytes:
+    return zlib.crc32(vector).to_bytes(4) + vector
+
+
+def _stored(store: sqlite3.Connection, value: str | tuple[str, str]) -> bytes:
+    """The stored vector of an input; empty if there is none, or if a byte of it has changed."""
+    query = "select cast(vector as blob) from vectors where key = ?"
+    (entry,) = store.execute(query, (_key(value),)).fetchone() or (None,)
+    return entry[4:] if entry and entry == _with_checksum(entry[4:]) else b""
 
 
 def _key(value: str | tuple[str, str]) -> bytes:

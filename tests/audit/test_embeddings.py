@@ -1,6 +1,8 @@
 """The encoder and its cache, on a tiny BERT with random weights."""
 
 import json
+import sqlite3
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -105,6 +107,13 @@ def test_no_text_is_embedded_twice_and_a_damaged_cache_is_made_again(folder, tmp
     assert np.array_equal(first[:20], again[:20])
 
     (file,) = (tmp_path / "cache").iterdir()
+    with closing(sqlite3.connect(file)) as store, store:
+        ((key, entry),) = store.execute("select key, vector from vectors limit 1")
+        changed = entry[:-1] + bytes([entry[-1] ^ 64])
+        store.execute("update vectors set vector = ? where key = ?", (changed, key))
+    assert np.array_equal(embedder(str(folder), 40, tmp_path / "cache")(TEXTS), again)
+    assert len(seen) == len(TEXTS) + 1
+
     file.write_bytes(b"not a database" * 100)
     assert np.array_equal(embedder(str(folder), 40, tmp_path / "cache")(TEXTS), again)
 
