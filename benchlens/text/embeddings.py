@@ -3,7 +3,6 @@
 import hashlib
 import sqlite3
 import sys
-import zlib
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import cached_property
@@ -12,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from benchlens.checksums import sealed, unsealed
 from benchlens.errors import BenchlensError
 from benchlens.text.model_files import locate, weights_file
 from benchlens.text.wording import content_words
@@ -95,7 +95,7 @@ class CachedModel:
                     )
                 rows = [vector.astype("<f2").tobytes() for vector in self._network(chunk)]
                 with store:
-                    pairs = zip(map(_key, chunk), map(_with_checksum, rows), strict=True)
+                    pairs = zip(map(_key, chunk), map(sealed, rows), strict=True)
                     store.executemany("insert or replace into vectors values (?, ?)", pairs)
                 found.update(zip(chunk, rows, strict=True))
         stored = np.frombuffer(b"".join(found[x] for x in inputs), "<f2")
@@ -129,15 +129,11 @@ class CachedModel:
         return ModelUnavailable(f"the model {self.model} is not available ({cause})")
 
 
-def _with_checksum(vector: bytes) -> bytes:
-    return zlib.crc32(vector).to_bytes(4) + vector
-
-
 def _stored(store: sqlite3.Connection, value: str | tuple[str, str]) -> bytes:
     """The stored vector of an input; empty if there is none, or if a byte of it has changed."""
     query = "select cast(vector as blob) from vectors where key = ?"
     (entry,) = store.execute(query, (_key(value),)).fetchone() or (None,)
-    return entry[4:] if entry and entry == _with_checksum(entry[4:]) else b""
+    return unsealed(entry or b"")
 
 
 def _key(value: str | tuple[str, str]) -> bytes:

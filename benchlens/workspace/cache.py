@@ -3,7 +3,6 @@
 import hashlib
 import io
 import shutil
-import zlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -15,6 +14,7 @@ import duckdb
 import polars as pl
 from threadpoolctl import threadpool_limits
 
+from benchlens.checksums import sealed, unsealed
 from benchlens.errors import BenchlensError
 from benchlens.settings import Settings
 from benchlens.workspace.layout import PACKAGE, Workspace, replacing
@@ -87,7 +87,7 @@ class Analysis:
         for name, table in typed.items():
             table.write_parquet(content := io.BytesIO())
             with replacing(folder / f"{name}.table") as draft:
-                draft.write_bytes(_checksum(content.getvalue()) + content.getvalue())
+                draft.write_bytes(sealed(content.getvalue()))
         return typed
 
 
@@ -125,14 +125,9 @@ def conform(table: pl.DataFrame | None, schema: Schema, **constants: str) -> pl.
 
 def _stored(name: str, *folders: Path) -> pl.DataFrame | None:
     for path in (folder / name for folder in folders):
-        if path.is_file() and (entry := path.read_bytes())[:4] == _checksum(entry[4:]):
-            return pl.read_parquet(entry[4:])
+        if path.is_file() and (content := unsealed(path.read_bytes())):
+            return pl.read_parquet(content)
     return None
-
-
-def _checksum(content: bytes) -> bytes:
-    """Parquet has none of its own, so a changed byte would be read as another number."""
-    return zlib.crc32(content).to_bytes(4)
 
 
 def _fingerprints(rows: Relation) -> dict[str, tuple[int, int]]:
